@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from benchmarks.harness import Figure, median_seconds, report
-from eps_core.equivalence.experiment import Template
-from eps_core.equivalence.templates import new_experiment
+from eps_core.equivalence.design.experiment import Template
+from eps_core.equivalence.design.templates import new_experiment
 
 _TARGET_MS = 50
 

@@ -9,7 +9,7 @@ from eps_core.base.jobs import finish
 from eps_core.conditioning.latent import recent
 from eps_core.conditioning.parameters import LATENT
 from eps_core.conditioning.simulation import simulate
-from eps_core.files.examples import examples, load_example
+from eps_core.files.experiment.examples import examples, load_example
 
 ERROR = 0.02
 SECONDS = {"relational-equivalence": 20}

@@ -14,10 +14,10 @@ from string import ascii_uppercase
 from benchmarks.harness import Figure, median_seconds, report
 from eps_core.base.jobs import finish
 from eps_core.cli.main import main
-from eps_core.equivalence import protocol
-from eps_core.equivalence.experiment import Experiment
-from eps_core.equivalence.simulation import simulate
-from eps_core.files.examples import load_example
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.engine import protocol
+from eps_core.equivalence.results.simulation import simulate
+from eps_core.files.experiment.examples import load_example
 from tests.reference.procedure import Dice, final_probability, run_participant
 from tests.reference.protocols import experiment, phase
 

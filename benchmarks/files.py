@@ -8,10 +8,11 @@ import time
 from pathlib import Path
 
 from benchmarks.harness import Figure, median_seconds, report
+from eps_core import kinds
 from eps_core.base import limits
 from eps_core.base.jobs import finish
-from eps_core.files.examples import load_example
-from eps_core.study import kinds, output
+from eps_core.export import output
+from eps_core.files.experiment.examples import load_example
 
 _PHASE = '[[phase]]\ntype = "train"\ntrials = { AB = 30 }\n'
 _CONDITIONING = 'kind = "conditioning"\n[[group]]\nphases = ["%dA+"]'

@@ -9,14 +9,15 @@ from itertools import pairwise
 from pathlib import Path
 
 from benchmarks.harness import Figure, median_seconds, report
+from eps_core.analysis.fitting.fit import fit
 from eps_core.base import limits
 from eps_core.base.jobs import finish
-from eps_core.equivalence.experiment import Experiment, Phase, TrialType
-from eps_core.equivalence.trial_log import trial_batches
-from eps_core.files.examples import load_example
-from eps_core.files.tables_out import write_csv
-from eps_core.study.fitting.fit import fit
-from eps_core.study.human.importing import import_data
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.design.phase import Phase, TrialType
+from eps_core.equivalence.engine.trial_log import trial_batches
+from eps_core.files.experiment.examples import load_example
+from eps_core.files.tables.tables_out import write_csv
+from eps_core.human.importing.job import import_data
 
 FREE = ("gamma", "k1", "k2", "theta")
 _PEOPLE = 5

@@ -18,9 +18,9 @@ from PySide6.QtWidgets import QApplication
 from shiboken6 import delete
 
 from benchmarks.harness import Figure, report
-from eps_core.equivalence.experiment import Experiment, Template
-from eps_core.equivalence.templates import new_experiment
-from eps_core.files.examples import load_example
+from eps_core.equivalence.design.experiment import Experiment, Template
+from eps_core.equivalence.design.templates import new_experiment
+from eps_core.files.experiment.examples import load_example
 from eps_gui import theme
 from eps_gui.network.tab import NetworkTab
 from eps_gui.shell.responsiveness import tune

@@ -11,14 +11,14 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.human import thousand_trials
+from eps_core.analysis.fitting.fit import FitOptions, fit
 from eps_core.base.jobs import finish
-from eps_core.equivalence.experiment import Experiment
-from eps_core.equivalence.simulation import simulate
-from eps_core.equivalence.trial_log import trial_batches
-from eps_core.files.examples import load_example
-from eps_core.files.tables_out import write_csv
-from eps_core.study.fitting.fit import FitOptions, fit
-from eps_core.study.human.importing import import_data
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.engine.trial_log import trial_batches
+from eps_core.equivalence.results.simulation import simulate
+from eps_core.files.experiment.examples import load_example
+from eps_core.files.tables.tables_out import write_csv
+from eps_core.human.importing.job import import_data
 
 
 @dataclass(frozen=True)

@@ -12,13 +12,13 @@ from typing import Any
 from unittest.mock import patch
 
 from benchmarks.harness import Figure, median_seconds, report
+from eps_core.analysis.sweep import cells
+from eps_core.analysis.sweep.grid import Sweep
 from eps_core.base.jobs import cores, finish
 from eps_core.conditioning.parameters import ADDED_ELEMENTS, PEARCE, RESCORLA_WAGNER
-from eps_core.files.examples import load_example
-from eps_core.study.output import Options
-from eps_core.study.sweep import cells
-from eps_core.study.sweep.folder import sweep_in_folder, write_sweep
-from eps_core.study.sweep.grid import Sweep
+from eps_core.export.output import Options
+from eps_core.export.sweep import sweep_in_folder, write_sweep
+from eps_core.files.experiment.examples import load_example
 
 _REPEATS = 5
 

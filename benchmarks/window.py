@@ -105,7 +105,7 @@ class _Session:
 
         from PySide6.QtCore import QTimer
 
-        from eps_core.files.examples import load_example
+        from eps_core.files.experiment.examples import load_example
 
         experiment = replace(load_example(name), **changes)
         QTimer.singleShot(0, lambda: self.window.document.load(experiment))
@@ -171,8 +171,8 @@ def _use(folder: Path) -> None:
 
 def _stalls(session: _Session, folder: Path) -> dict[str, float]:
     """Each measure lasts until the job has ended and its outcome has been drawn."""
-    from eps_core.files.examples import load_example
-    from eps_core.study import exports, output
+    from eps_core.export import exports, output
+    from eps_core.files.experiment.examples import load_example
 
     window, results, log = session.window, session.workspace.results, folder / "trials.csv"
     everything = output.Options(output.CHART_FORMATS, report=True)

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from eps_core.base.jobs import finish
-from eps_core.equivalence.simulation import simulate
+from eps_core.equivalence.replay.playback import participant_playback
+from eps_core.equivalence.results.notable import notable_participants
+from eps_core.equivalence.results.simulation import simulate
 from eps_core.figures.network.animation import storyboard, write_gif
-from eps_core.figures.network.participants import notable_participants
-from eps_core.figures.network.playback import participant_playback
-from eps_core.files.examples import load_example
+from eps_core.files.experiment.examples import load_example
 
 experiment = load_example("fig2a")
 typical = notable_participants(finish(simulate(experiment)).groups[0])["typical"]

@@ -6,14 +6,14 @@ Run it with: python docs/make_structures_figure.py
 from dataclasses import replace
 from pathlib import Path
 
+from eps_core.analysis.sweep.grid import Sweep
+from eps_core.analysis.sweep.running import run_sweep
 from eps_core.base.jobs import finish
 from eps_core.figures.render import save_chart
 from eps_core.figures.style import Style
-from eps_core.files.experiment_file import read_experiment
-from eps_core.study.sweep.charts import Plot
-from eps_core.study.sweep.grid import Sweep
-from eps_core.study.sweep.running import run_sweep
-from eps_core.study.sweep.views import View, measures_of
+from eps_core.files.experiment.document import read_experiment
+from eps_core.views.sweep import Plot
+from eps_core.views.sweep_choices import View, measures_of
 
 STRUCTURES = "structure=linear-series,one-to-many,many-to-one"
 docs = Path(__file__).parent

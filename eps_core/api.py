@@ -7,22 +7,23 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from eps_core import kinds
 from eps_core.base.jobs import finish
 from eps_core.base.problems import InputError, refuse_errors, suggest
 from eps_core.base.version import __version__
-from eps_core.equivalence.experiment import Experiment as EquivalenceExperiment
+from eps_core.equivalence.design.experiment import Experiment as EquivalenceExperiment
+from eps_core.export import output
 from eps_core.figures.style import Style
-from eps_core.files import examples as shipped
-from eps_core.files.experiment_file import AnyExperiment, write_experiment
+from eps_core.files.experiment import examples as shipped
+from eps_core.files.experiment.document import AnyExperiment, write_experiment
 from eps_core.files.fields import as_choice, as_count, as_number, located
-from eps_core.study import kinds, output
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
     from eps_core.figures.chart import Chart
-    from eps_core.study.human.data import HumanData
+    from eps_core.human.data import HumanData
 
 __all__ = ["Experiment", "InputError", "Results", "__version__", "examples", "import_data", "load"]
 
@@ -47,7 +48,7 @@ def import_data(
 
     `criterion` is the share correct that passes a test, for the yield.
     """
-    from eps_core.study.human.charts import charts
+    from eps_core.views.people import charts
 
     data = _read_data(paths, mapping)
     if criterion is not None:
@@ -106,10 +107,10 @@ class Experiment:
 
     def sweep(self, vary: Mapping[str, Any], *, jobs: int | None = None) -> "Results":
         """Run a grid: `sweep({"k2": [0.1, 0.5], "theta": "0:1:11"})`."""
-        from eps_core.study.sweep.axes import find_variable, listed, parse_axes
-        from eps_core.study.sweep.charts import sweep_charts
-        from eps_core.study.sweep.grid import Sweep
-        from eps_core.study.sweep.running import run_sweep
+        from eps_core.analysis.sweep.axes import find_variable, listed, parse_axes
+        from eps_core.analysis.sweep.grid import Sweep
+        from eps_core.analysis.sweep.running import run_sweep
+        from eps_core.views.sweep import sweep_charts
 
         design = self._design
         axes = tuple(
@@ -132,8 +133,8 @@ class Experiment:
         mapping: str | Path | None = None,
     ) -> "Results":
         """Estimate the `free` parameters from people's data, for each person or pooled."""
-        from eps_core.study.fitting.charts import charts
-        from eps_core.study.fitting.fit import FitOptions, fit
+        from eps_core.analysis.fitting.fit import FitOptions, fit
+        from eps_core.views.fit import charts
 
         design, data = self._equivalence("fitted"), _read_data(paths, mapping)
         fitted = finish(fit(design, data, free, FitOptions(pooled=pooled)))
@@ -144,9 +145,9 @@ class Experiment:
         self, participant: int, *, group: str | None = None, trial: int | None = None
     ) -> "Results":
         """One participant's trials, and their memory network after `trial` (or the last)."""
-        from eps_core.equivalence.trial_log import trial_table
+        from eps_core.equivalence.engine.trial_log import trial_table
+        from eps_core.equivalence.replay.playback import participant_playback
         from eps_core.figures.network.chart import frame_chart
-        from eps_core.figures.network.playback import participant_playback
 
         design = self._equivalence("replayed")
         names = [each.name for each in design.groups]
@@ -204,8 +205,8 @@ class Results:
 
     def compare(self, earlier: "Results") -> "Results":
         """This run minus an earlier one, with 95% intervals. The notes say what was changed."""
-        from eps_core.equivalence.results import Results as Run
-        from eps_core.study.comparison import Comparison
+        from eps_core.analysis.comparison import Comparison
+        from eps_core.equivalence.results.run import Results as Run
 
         if not (isinstance(self._run, Run) and isinstance(earlier._run, Run)):
             raise InputError("Only two runs of equivalence experiments can be compared.")
@@ -215,7 +216,7 @@ class Results:
 
     def save(self, folder: str | Path, *, formats: str | Iterable[str] = ("png",)) -> None:
         """Write the tables as CSV, and the figures in each format, in place of earlier results."""
-        from eps_core.study.human.output import sources_kept
+        from eps_core.export.people import sources_kept
 
         words = [formats] if isinstance(formats, str) else formats
         options = output.Options(tuple(as_choice(word, output.CHART_FORMATS) for word in words))
@@ -241,8 +242,8 @@ def _cores(jobs: int | None) -> int | None:
 
 
 def _read_data(paths: Paths, mapping: str | Path | None) -> "HumanData":
-    from eps_core.study.human import importing
-    from eps_core.study.human.mapping import read_mapping
+    from eps_core.human.importing import job as importing
+    from eps_core.human.importing.mapping import read_mapping
 
     files = [paths] if isinstance(paths, str | Path) else list(paths)
     return finish(importing.import_data(files, read_mapping(mapping) if mapping else None))

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from eps_core import kinds
 from eps_core.base.problems import Field, Problem, errors_in
-from eps_core.equivalence.experiment import Experiment
-from eps_core.files.experiment_file import AnyExperiment
-from eps_core.study import kinds
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.files.experiment.document import AnyExperiment
 
 _UNDO_STEPS = 1000
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from eps_core import kinds
 from eps_core.base.jobs import Job, Progress
 from eps_core.base.problems import InputError, Severity, errors_in
-from eps_core.equivalence.experiment import Experiment
-from eps_core.files.experiment_file import AnyExperiment
-from eps_core.study import kinds
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.files.experiment.document import AnyExperiment
 from eps_gui.document import Document
 from eps_gui.runner import Lane, Runner
 from eps_gui.settings import ExportOptions, load_export_options, save_export_options

@@ -46,7 +46,7 @@ class _CompactCompiler(CompilerBase):  # type: ignore[misc]
 
 @functools.cache
 def _digest(folder: Path) -> str:
-    shared = [Path(__file__), Path(__file__).with_name("lanes.py")]
+    shared = [Path(__file__).with_name(name) for name in ("compiled.py", "lanes.py", "streams.py")]
     sources = b"".join(path.read_bytes() for path in [*shared, *sorted(folder.glob("*.py"))])
     return hashlib.sha256(sources).hexdigest()[:10]
 

@@ -3,11 +3,11 @@
 import argparse
 import sys
 
+from eps_core import kinds
 from eps_core.base.problems import errors_in
 from eps_core.cli import common
 from eps_core.cli.main import BAD_INPUT
-from eps_core.files.examples import read_file_or_example
-from eps_core.study import kinds
+from eps_core.files.experiment.examples import read_file_or_example
 
 _MOST_SHOWN = 10
 

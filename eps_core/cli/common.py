@@ -8,17 +8,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from eps_core import kinds
 from eps_core.base import limits
 from eps_core.base.jobs import Job, Progress, finish
 from eps_core.base.numbers import parse_count, parse_number
 from eps_core.base.problems import InputError, Problem, refuse_errors
-from eps_core.equivalence.experiment import Experiment
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.export.output import CHART_FORMATS, Options, Written
 from eps_core.figures.style import Style
-from eps_core.files.examples import read_file_or_example
-from eps_core.files.experiment_file import AnyExperiment
+from eps_core.files.experiment.document import AnyExperiment
+from eps_core.files.experiment.examples import read_file_or_example
 from eps_core.files.fields import as_choice
-from eps_core.study import kinds
-from eps_core.study.output import CHART_FORMATS, Options, Written
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,7 +4,7 @@ import argparse
 import sys
 from itertools import groupby
 
-from eps_core.files.examples import examples, read_example
+from eps_core.files.experiment.examples import examples, read_example
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

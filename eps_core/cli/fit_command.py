@@ -3,13 +3,13 @@
 import argparse
 import re
 
+from eps_core.analysis.fitting.space import Bounds, Settings, free_keys, space_of
 from eps_core.base.numbers import parse_number
 from eps_core.base.problems import InputError
 from eps_core.cli import common
 from eps_core.cli.import_command import add_data_arguments, read_data
-from eps_core.equivalence.experiment import Experiment
+from eps_core.equivalence.design.experiment import Experiment
 from eps_core.files import atomic
-from eps_core.study.fitting.space import Bounds, Settings, free_keys, space_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,9 +40,9 @@ def run(arguments: argparse.Namespace) -> int:
     atomic.check_writable(arguments.out)
     data = read_data(arguments)
 
-    from eps_core.study.fitting.fit import FitOptions, fit
-    from eps_core.study.fitting.output import write_fit
-    from eps_core.study.fitting.variants import compare
+    from eps_core.analysis.fitting.fit import FitOptions, fit
+    from eps_core.analysis.fitting.variants import compare
+    from eps_core.export.fit import write_fit
 
     how = FitOptions(
         arguments.pooled, bounds, simulated=arguments.participants, jobs=arguments.jobs

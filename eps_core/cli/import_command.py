@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from eps_core.base.problems import InputError
 from eps_core.cli import common
 from eps_core.files import atomic
-from eps_core.study.human.mapping import DataMapping, read_mapping
-from eps_core.study.human.roles import ROLES
+from eps_core.human.importing.mapping import DataMapping, read_mapping
+from eps_core.human.importing.roles import ROLES
 
 if TYPE_CHECKING:
-    from eps_core.study.human.data import HumanData
+    from eps_core.human.data import HumanData
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,7 +44,7 @@ def add_data_arguments(parser: argparse.ArgumentParser, name: str) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from eps_core.study.human.output import write_data
+    from eps_core.export.people import write_data
 
     atomic.check_writable(arguments.out)
     data = replace(read_data(arguments), criterion=arguments.criterion)
@@ -56,7 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def read_data(arguments: argparse.Namespace) -> "HumanData":
     """Import, and print how the files were read."""
-    from eps_core.study.human.importing import import_data
+    from eps_core.human.importing.job import import_data
 
     data = common.with_progress(import_data(arguments.data, _mapping(arguments)), "Reading")
     print(*data.findings.account(), "", *data.overview(), sep="\n")

@@ -2,10 +2,10 @@
 
 import argparse
 
+from eps_core import kinds
 from eps_core.base.problems import refuse_errors
 from eps_core.cli import common
-from eps_core.files.examples import read_file_or_example
-from eps_core.study import kinds
+from eps_core.files.experiment.examples import read_file_or_example
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,12 +2,13 @@
 
 import argparse
 
+from eps_core import kinds
+from eps_core.analysis import power
 from eps_core.base.problems import InputError, suggest
 from eps_core.cli import common
-from eps_core.equivalence.experiment import Experiment
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.export.output import write_folder
 from eps_core.files.atomic import check_writable
-from eps_core.study import kinds, power
-from eps_core.study.output import write_folder
 
 _PRINTED = (5, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200, 300, 400, 500)
 
@@ -28,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from eps_core.equivalence.results import Results
+    from eps_core.equivalence.results.run import Results
 
     experiment, options = common.load_experiment(arguments), common.output_options(arguments)
     if not isinstance(experiment, Experiment) or len(experiment.groups) < 2:

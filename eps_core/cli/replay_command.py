@@ -6,7 +6,7 @@ from pathlib import Path
 from eps_core.base import limits
 from eps_core.base.problems import InputError, suggest
 from eps_core.cli import common
-from eps_core.equivalence.experiment import Experiment
+from eps_core.equivalence.design.experiment import Experiment
 from eps_core.figures.style import Style
 
 _PICTURES, _NETWORKS = (".png", ".svg", ".pdf"), (".graphml", ".csv")
@@ -34,12 +34,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from eps_core.equivalence.replay.frame import View
+    from eps_core.equivalence.replay.playback import mean_frame, participant_playback
     from eps_core.figures.network.animation import storyboard, write_gif
     from eps_core.figures.network.chart import frame_chart
-    from eps_core.figures.network.frame import View
-    from eps_core.figures.network.playback import mean_frame, participant_playback
     from eps_core.figures.render import save_chart
-    from eps_core.files.network_out import write_network
+    from eps_core.files.tables.network import write_network
 
     out, phase = arguments.out, arguments.mean_after
     suffixes = (*_PICTURES, *_NETWORKS, *(() if phase else (".gif",)))
@@ -90,8 +90,8 @@ def _group(experiment: Experiment, name: str | None) -> int:
 
 
 def _number(experiment: Experiment, group: int, arguments: argparse.Namespace) -> int:
-    from eps_core.equivalence.simulation import simulate
-    from eps_core.figures.network.participants import notable_participants
+    from eps_core.equivalence.results.notable import notable_participants
+    from eps_core.equivalence.results.simulation import simulate
 
     if isinstance(arguments.participant, int):
         return arguments.participant

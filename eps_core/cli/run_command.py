@@ -6,15 +6,15 @@ import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from eps_core import kinds
 from eps_core.cli import common
-from eps_core.equivalence.experiment import Experiment
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.export.output import write_results
 from eps_core.files.atomic import check_writable
-from eps_core.study import kinds
-from eps_core.study.output import write_results
 
 if TYPE_CHECKING:
-    from eps_core.equivalence.group_results import Count, GroupResults
-    from eps_core.equivalence.results import Results
+    from eps_core.equivalence.results.group import Count, GroupResults
+    from eps_core.equivalence.results.run import Results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _print_gist(results: kinds.AnyResults) -> None:
-    from eps_core.equivalence.results import Results
+    from eps_core.equivalence.results.run import Results
 
     print(f"{results.experiment.title} (seed {results.experiment.seed})")
     if isinstance(results, Results):
@@ -55,7 +55,7 @@ def _print_gist(results: kinds.AnyResults) -> None:
 
 
 def _print_groups(results: "Results") -> None:
-    from eps_core.study.human.published import published_yields
+    from eps_core.human.published import published_yields
 
     published = published_yields(results.experiment)
     for group in results.groups:

@@ -8,15 +8,15 @@ import time
 from contextlib import closing
 from dataclasses import replace
 
+from eps_core.analysis.sweep.grid import Sweep
+from eps_core.analysis.sweep.record import has_record
+from eps_core.analysis.sweep.results import SweepResults
+from eps_core.analysis.sweep.running import WAITING
+from eps_core.analysis.sweep.timing import show_duration
 from eps_core.base.jobs import Job, finish
 from eps_core.base.problems import refuse_errors
 from eps_core.cli import common
-from eps_core.study.sweep.folder import read_sweep, sweep_in_folder, write_sweep
-from eps_core.study.sweep.grid import Sweep
-from eps_core.study.sweep.record import has_record
-from eps_core.study.sweep.results import SweepResults
-from eps_core.study.sweep.running import WAITING
-from eps_core.study.sweep.timing import show_duration
+from eps_core.export.sweep import read_sweep, sweep_in_folder, write_sweep
 
 _SECONDS_BETWEEN_LINES = 30
 _ROWS_PRINTED = 24
@@ -65,7 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
     written = common.with_progress(write_sweep(results, arguments.out, options, keep), "Writing")
     _print_gist(results)
     if options.formats:
-        from eps_core.study.sweep.charts import MOST_SLICES
+        from eps_core.views.sweep import MOST_SLICES
 
         if (slices := math.prod(sweep.shape[2:])) > MOST_SLICES:
             print(f"\nThe charts show the first {MOST_SLICES} of the grid's {slices:,} slices.")

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from eps_core.base.intervals import Z95
 from eps_core.base.jobs import Job, Progress
 from eps_core.base.parameter import Value
-from eps_core.conditioning.design import ConditioningExperiment, Phase
-from eps_core.conditioning.notation import Probe, Trial
-from eps_core.conditioning.order import is_random, sequences
+from eps_core.conditioning.design.experiment import ConditioningExperiment, Phase
+from eps_core.conditioning.design.notation import Probe, Trial
+from eps_core.conditioning.design.order import is_random, sequences
 from eps_core.conditioning.parameters import ADDED_ELEMENTS, PEARCE
 
 Floats = NDArray[np.float64]

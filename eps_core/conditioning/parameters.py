@@ -6,7 +6,7 @@ from typing import Any
 
 from eps_core.base.parameter import Parameter
 from eps_core.base.problems import InputError, Problem, suggest
-from eps_core.conditioning.notation import stimulus_name
+from eps_core.conditioning.design.notation import stimulus_name
 
 RESCORLA_WAGNER = "rescorla-wagner"
 ADDED_ELEMENTS = "added-elements"

@@ -10,7 +10,7 @@ import numpy as np
 
 from eps_core.base.problems import Problem
 from eps_core.conditioning.associative import Floats, Learning
-from eps_core.conditioning.design import ConditioningExperiment
+from eps_core.conditioning.design.experiment import ConditioningExperiment
 from eps_core.conditioning.latent.posterior import Posterior
 from eps_core.conditioning.latent.problem import Point
 from eps_core.conditioning.latent.structures import structures

@@ -7,12 +7,12 @@ from dataclasses import replace
 from eps_core.base.jobs import Job, Progress, cores, part
 from eps_core.base.problems import refuse_errors
 from eps_core.conditioning.associative import Learning, learn
-from eps_core.conditioning.design import ConditioningExperiment
+from eps_core.conditioning.design.experiment import ConditioningExperiment
+from eps_core.conditioning.design.validation import check
 from eps_core.conditioning.latent import recent
 from eps_core.conditioning.latent.problem import Inference, Point, inferences
 from eps_core.conditioning.parameters import LATENT
 from eps_core.conditioning.results import ConditioningResults
-from eps_core.conditioning.validation import check
 
 _SECONDS_BETWEEN_PARTIALS = 0.4
 

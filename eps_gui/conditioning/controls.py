@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QPushButton, QScrollArea, QWidget
 
-from eps_core.conditioning.design import ConditioningExperiment
-from eps_core.conditioning.editing import with_model
+from eps_core.conditioning.design.editing import with_model
+from eps_core.conditioning.design.experiment import ConditioningExperiment
 from eps_core.conditioning.parameters import MODEL_HELP, MODELS
 from eps_gui import theme
 from eps_gui.document import Document

@@ -7,13 +7,13 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QMenu, QVBoxLayout
 
+from eps_core import groups
 from eps_core.base.numbers import parse_count
 from eps_core.base.problems import InputError
-from eps_core.conditioning import editing
-from eps_core.conditioning.design import ORDERS, ConditioningExperiment
-from eps_core.conditioning.notation import split_probes
+from eps_core.conditioning.design import editing
+from eps_core.conditioning.design.experiment import ORDERS, ConditioningExperiment
+from eps_core.conditioning.design.notation import split_probes
 from eps_core.conditioning.parameters import LATENT, PRIOR_PRESETS
-from eps_core.study import groups
 from eps_gui import theme
 from eps_gui.conditioning.controls import ModelTicks, boxed, experiment_of, row
 from eps_gui.conditioning.grid import DesignGrid

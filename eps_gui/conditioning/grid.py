@@ -21,9 +21,9 @@ from PySide6.QtWidgets import (
 )
 
 from eps_core.base.problems import InputError
-from eps_core.conditioning import editing
-from eps_core.conditioning.design import ORDERS, ConditioningExperiment, Phase
-from eps_core.conditioning.notation import mistake_in
+from eps_core.conditioning.design import editing
+from eps_core.conditioning.design.experiment import ORDERS, ConditioningExperiment, Phase
+from eps_core.conditioning.design.notation import mistake_in
 from eps_gui import theme
 from eps_gui.widgets.labels import tooltip
 from eps_gui.widgets.message_line import SIGNS

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QLineEdit, QVBoxLa
 from eps_core.base import limits
 from eps_core.base.numbers import parse_count, parse_number
 from eps_core.base.problems import InputError
-from eps_core.conditioning import editing
-from eps_core.conditioning.design import ORDERS, ConditioningExperiment, Phase
-from eps_core.conditioning.notation import US, Trial, parse_cell, stimulus_name, written
-from eps_core.conditioning.order import trial_order
+from eps_core.conditioning.design import editing
+from eps_core.conditioning.design.experiment import ORDERS, ConditioningExperiment, Phase
+from eps_core.conditioning.design.notation import US, Trial, parse_cell, stimulus_name, written
+from eps_core.conditioning.design.order import trial_order
 from eps_gui import theme
 from eps_gui.conditioning.controls import Chips, boxed, experiment_of, row
 from eps_gui.document import Document

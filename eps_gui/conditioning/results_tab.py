@@ -7,7 +7,7 @@ from functools import partial
 from pandas import DataFrame
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout
 
-from eps_core.conditioning.editing import phase_count
+from eps_core.conditioning.design.editing import phase_count
 from eps_core.conditioning.parameters import LATENT, MODELS
 from eps_core.conditioning.results import ConditioningResults
 from eps_core.figures.chart import Chart

@@ -8,9 +8,10 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from eps_core.base import limits
-from eps_core.equivalence import trial_edits
-from eps_core.equivalence.experiment import Phase, Stimuli
-from eps_core.equivalence.wording import class_label
+from eps_core.equivalence.design import trial_edits
+from eps_core.equivalence.design.experiment import Stimuli
+from eps_core.equivalence.design.phase import Phase
+from eps_core.equivalence.design.wording import class_label
 from eps_gui.design.builder import Builder
 from eps_gui.design.fields import column, row
 from eps_gui.theme import colours

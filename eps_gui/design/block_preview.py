@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from eps_core.base.problems import InputError
-from eps_core.equivalence.experiment import Experiment, Stimuli
+from eps_core.equivalence.design.experiment import Experiment, Stimuli
 from eps_gui.design.builder import Builder
 from eps_gui.runner import Lane
 from eps_gui.widgets.labels import Label
@@ -72,7 +72,7 @@ class BlockPreview(QStackedWidget):
 def _block(sketch: Experiment) -> "DataFrame":
     from pandas import DataFrame
 
-    from eps_core.equivalence.replay import preview_block
+    from eps_core.equivalence.replay.participant import preview_block
 
     steps = preview_block(sketch, None, 0)
     return DataFrame(

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Signal
 
 from eps_core.base.problems import InputError, Problem
-from eps_core.equivalence import editing, trial_edits
-from eps_core.equivalence.experiment import Experiment, Phase, PhaseType
+from eps_core.equivalence.design import editing, trial_edits
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.design.phase import Phase, PhaseType
 from eps_gui.workspace import Workspace
 
 

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
-from eps_core.equivalence.experiment import Experiment
-from eps_core.equivalence.methods import methods_html, methods_text
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.design.methods import methods_html, methods_text
 
 
 def copy_methods(experiment: Experiment) -> None:

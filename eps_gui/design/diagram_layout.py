@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from eps_core.equivalence.experiment import Phase
-from eps_core.equivalence.relations import teaches, trained_before
+from eps_core.equivalence.design.phase import Phase
+from eps_core.equivalence.design.relations import teaches, trained_before
 
 _GAP = 3.0  # between a box and an arrow's end
 _LANE = 5.0  # how far each of two opposite arrows keeps from the middle

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from eps_core.base.numbers import parse_count, parse_number
 from eps_core.base.problems import InputError, Problem
-from eps_core.equivalence.wording import percent
+from eps_core.base.wording import percent
 from eps_gui.widgets.labels import Label, tooltip
 from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.number_field import NumberField

@@ -2,8 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from eps_core.equivalence import editing
-from eps_core.equivalence.wording import listed, overview
+from eps_core.base.wording import listed
+from eps_core.equivalence.design import editing
+from eps_core.equivalence.design.wording import overview
 from eps_gui.design.builder import Builder
 from eps_gui.design.fields import row
 from eps_gui.theme import set_role

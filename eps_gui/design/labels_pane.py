@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from eps_core.base import limits
-from eps_core.equivalence import editing
+from eps_core.equivalence.design import editing
 from eps_gui.design.builder import Builder
 from eps_gui.design.fields import TextField
 from eps_gui.widgets.labels import Label

@@ -3,11 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QStackedWidget, QWidget
 
-from eps_core.conditioning.design import starter_experiment
-from eps_core.equivalence.editing import empty_experiment
-from eps_core.equivalence.experiment import Template
-from eps_core.equivalence.templates import new_experiment
-from eps_core.files.experiment_file import AnyExperiment
+from eps_core.conditioning.design.experiment import starter_experiment
+from eps_core.equivalence.design.editing import empty_experiment
+from eps_core.equivalence.design.experiment import Template
+from eps_core.equivalence.design.templates import new_experiment
+from eps_core.files.experiment.document import AnyExperiment
 from eps_gui.design.fields import column, row
 from eps_gui.design.template_form import TemplateForm
 from eps_gui.widgets.choices import Segments

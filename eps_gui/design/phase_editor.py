@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from eps_core.base.problems import Problem
-from eps_core.equivalence import editing
-from eps_core.equivalence.experiment import PhaseType, phase_names
-from eps_core.equivalence.wording import PHASE_TYPES
+from eps_core.equivalence.design import editing
+from eps_core.equivalence.design.phase import PhaseType, phase_names
+from eps_core.equivalence.design.wording import PHASE_TYPES
 from eps_gui.design.builder import Builder
 from eps_gui.design.fields import TextField, column, row
 from eps_gui.design.rules_form import RulesForm

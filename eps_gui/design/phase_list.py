@@ -29,10 +29,10 @@ from PySide6.QtWidgets import (
 )
 
 from eps_core.base.problems import Problem
-from eps_core.equivalence import editing
-from eps_core.equivalence.experiment import phase_names
-from eps_core.equivalence.routing import go_back_target
-from eps_core.equivalence.wording import summary
+from eps_core.equivalence.design import editing
+from eps_core.equivalence.design.phase import phase_names
+from eps_core.equivalence.design.routing import go_back_target
+from eps_core.equivalence.design.wording import summary
 from eps_gui.design.builder import Builder
 from eps_gui.design.fields import column, row
 from eps_gui.theme import colours, icon

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from eps_core.base.numbers import parse_count
 from eps_core.base.problems import Problem
-from eps_core.equivalence import editing
-from eps_core.equivalence.experiment import Phase, Rule, phase_names
-from eps_core.equivalence.routing import go_back_target
-from eps_core.equivalence.templates import TEST_CRITERION
+from eps_core.equivalence.design import editing
+from eps_core.equivalence.design.phase import Phase, Rule, phase_names
+from eps_core.equivalence.design.routing import go_back_target
+from eps_core.equivalence.design.templates import TEST_CRITERION
 from eps_gui.design.builder import Builder
 from eps_gui.design.fields import Form, count_field, share_field
 from eps_gui.widgets.choices import Choice

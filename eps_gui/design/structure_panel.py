@@ -4,8 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from eps_core.base.problems import Problem
-from eps_core.equivalence import editing, trial_edits
-from eps_core.equivalence.templates import find_answer
+from eps_core.equivalence.design import editing, trial_edits
+from eps_core.equivalence.design.templates import find_answer
 from eps_gui.design.builder import Builder
 from eps_gui.design.diagram import StructureEditor
 from eps_gui.design.diagram_layout import Arrow, arrows_of

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QSplitter, QStackedWidget, QWidget
 
-from eps_core.equivalence import editing
-from eps_core.equivalence.templates import nearest_template
+from eps_core.equivalence.design import editing
+from eps_core.equivalence.design.templates import nearest_template
 from eps_gui.design.answer_key import AnswerKey
 from eps_gui.design.block_preview import BlockPreview
 from eps_gui.design.builder import Builder

@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QCheckBox, QListWidget, QSpinBox, QWidget
 
 from eps_core.base.parameter import Parameter
 from eps_core.base.problems import Problem, errors_in
-from eps_core.equivalence.experiment import Template, phase_names
-from eps_core.equivalence.templates import ANSWERS, answers_of, new_experiment, with_answer
-from eps_core.equivalence.validation import check
-from eps_core.equivalence.wording import counted, summary
+from eps_core.base.wording import counted
+from eps_core.equivalence.design.experiment import Template
+from eps_core.equivalence.design.phase import phase_names
+from eps_core.equivalence.design.templates import ANSWERS, answers_of, new_experiment, with_answer
+from eps_core.equivalence.design.validation import check
+from eps_core.equivalence.design.wording import summary
 from eps_gui.design.diagram import StructureView
 from eps_gui.design.diagram_layout import arrows_of
 from eps_gui.design.fields import Form, column, row, share_field

@@ -5,10 +5,11 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QPushButton, QWidget
 
 from eps_core.base.problems import InputError, Problem
-from eps_core.equivalence import trial_edits
-from eps_core.equivalence.experiment import TrialType
-from eps_core.equivalence.relations import Kinship, classify, trained_before
-from eps_core.equivalence.wording import counted, meaning
+from eps_core.base.wording import counted
+from eps_core.equivalence.design import trial_edits
+from eps_core.equivalence.design.phase import TrialType
+from eps_core.equivalence.design.relations import Kinship, classify, trained_before
+from eps_core.equivalence.design.wording import meaning
 from eps_gui.design.builder import Builder
 from eps_gui.design.fields import column, row
 from eps_gui.design.trials_table import TrialRow, TrialsTable

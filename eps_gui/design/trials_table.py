@@ -15,8 +15,8 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from eps_core.base.problems import Problem
-from eps_core.equivalence.experiment import TrialType
-from eps_core.equivalence.relations import Kinship
+from eps_core.equivalence.design.phase import TrialType
+from eps_core.equivalence.design.relations import Kinship
 from eps_gui.theme import colours
 from eps_gui.widgets.labels import tooltip
 from eps_gui.widgets.message_line import SIGNS

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QWidget
 
+from eps_core.analysis.sweep.axes import Axis, as_typed, label_of
 from eps_core.base.numbers import parse_count, show_number
 from eps_core.base.parameter import Parameter
 from eps_core.base.problems import InputError
-from eps_core.equivalence.templates import ANSWERS
-from eps_core.study.sweep.axes import Axis, as_typed, label_of
+from eps_core.equivalence.design.templates import ANSWERS
 from eps_gui.theme import GAP
 from eps_gui.widgets.choices import Choice
 from eps_gui.widgets.labels import Label, tooltip

@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
+from eps_core.analysis.sweep.results import SweepResults
 from eps_core.base.numbers import show_number
 from eps_core.base.problems import Problem
 from eps_core.figures.chart import Chart
 from eps_core.figures.painter import Point
-from eps_core.study.sweep.charts import Plot
-from eps_core.study.sweep.results import SweepResults
-from eps_core.study.sweep.views import Measure, View, measures_of, suits_heat_map
+from eps_core.views.sweep import Plot
+from eps_core.views.sweep_choices import Measure, View, measures_of, suits_heat_map
 from eps_gui.runner import Lane
 from eps_gui.theme import GAP
 from eps_gui.widgets.chart_view import ChartView

@@ -4,9 +4,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from eps_core.analysis.sweep import record
+from eps_core.analysis.sweep.grid import Sweep
 from eps_core.base.problems import InputError
-from eps_core.study.sweep import record
-from eps_core.study.sweep.grid import Sweep
 
 MOST_KEPT = 10
 

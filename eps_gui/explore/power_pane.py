@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from eps_core.analysis import power
+from eps_core.analysis.power import PowerCurve
 from eps_core.base.problems import InputError
-from eps_core.equivalence.results import Results
-from eps_core.study import power
-from eps_core.study.power import PowerCurve
+from eps_core.equivalence.results.run import Results
 from eps_gui.runner import Lane
 from eps_gui.theme import GAP
 from eps_gui.widgets.chart_view import ChartView

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from eps_core.analysis.sweep.grid import Sweep
+from eps_core.analysis.sweep.record import fingerprint
+from eps_core.analysis.sweep.results import SweepResults
+from eps_core.analysis.sweep.running import run_sweep
 from eps_core.base.jobs import Job, Progress
 from eps_core.base.problems import InputError
+from eps_core.export.output import Options, Written
+from eps_core.export.sweep import sweep_in_folder, write_sweep
 from eps_core.files.atomic import WriteError, check_writable
-from eps_core.files.experiment_file import AnyExperiment
-from eps_core.study.output import Options, Written
-from eps_core.study.sweep.folder import sweep_in_folder, write_sweep
-from eps_core.study.sweep.grid import Sweep
-from eps_core.study.sweep.record import fingerprint
-from eps_core.study.sweep.results import SweepResults
-from eps_core.study.sweep.running import run_sweep
+from eps_core.files.experiment.document import AnyExperiment
 from eps_gui.explore import kept
 from eps_gui.runner import Lane, Task
 from eps_gui.settings import home

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QWidget
 
-from eps_core.study.sweep.folder import read_sweep
-from eps_core.study.sweep.results import SweepResults
+from eps_core.analysis.sweep.results import SweepResults
+from eps_core.export.sweep import read_sweep
 from eps_gui.explore.kept import Kept, kept_sweeps
 from eps_gui.explore.session import Session
 from eps_gui.runner import Lane

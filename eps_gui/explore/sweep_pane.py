@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QVBoxLayout, QWidget
 
+from eps_core.analysis.sweep.axes import variables
+from eps_core.analysis.sweep.cells import INVALID
+from eps_core.analysis.sweep.grid import Sweep, with_settings
+from eps_core.analysis.sweep.timing import estimate_seconds, show_duration
 from eps_core.base.jobs import Job, Progress
 from eps_core.base.problems import InputError, Problem, errors_in, refuse_errors
-from eps_core.files.experiment_file import AnyExperiment
-from eps_core.study.sweep.axes import variables
-from eps_core.study.sweep.cells import INVALID
-from eps_core.study.sweep.grid import Sweep, with_settings
-from eps_core.study.sweep.timing import estimate_seconds, show_duration
+from eps_core.files.experiment.document import AnyExperiment
 from eps_gui.explore.axis_row import AxisRow
 from eps_gui.explore.display import Display
 from eps_gui.explore.session import Session

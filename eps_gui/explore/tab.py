@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout
 
-from eps_core.equivalence.experiment import Experiment
+from eps_core.equivalence.design.experiment import Experiment
 from eps_gui.explore.power_pane import PowerPane
 from eps_gui.explore.sweep_pane import SweepPane
 from eps_gui.theme import GAP, MARGIN

@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
+from eps_core.export import exports, output
 from eps_core.figures.chart import Chart, file_safe
-from eps_core.study import exports, output
 from eps_gui.export.figure_options import FigureOptions
 from eps_gui.widgets.chart_view import visible_chart_views
 from eps_gui.widgets.exporting import start_export

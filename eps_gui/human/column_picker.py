@@ -7,7 +7,7 @@ from itertools import pairwise
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QMenu, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
-from eps_core.study.human.roles import ROLES
+from eps_core.human.importing.roles import ROLES
 from eps_gui.widgets.fold import Fold
 from eps_gui.widgets.labels import Label, menu_text, tooltip
 

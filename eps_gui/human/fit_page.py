@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 import pandas as pd
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from eps_core.analysis.fitting.fit import FitOptions, fit
+from eps_core.analysis.fitting.results import Fit
+from eps_core.analysis.fitting.variants import Comparison, compare
 from eps_core.base.jobs import Job
 from eps_core.base.problems import InputError, Problem
-from eps_core.equivalence.experiment import Experiment
+from eps_core.equivalence.design.experiment import Experiment
 from eps_core.figures.chart import Chart
-from eps_core.study.fitting import charts
-from eps_core.study.fitting.fit import FitOptions, fit
-from eps_core.study.fitting.results import Fit
-from eps_core.study.fitting.variants import Comparison, compare
-from eps_core.study.human.data import HumanData, group_in
+from eps_core.human.data import HumanData, group_in
+from eps_core.views import fit as charts
 from eps_gui import theme
 from eps_gui.human.fit_form import FitForm
 from eps_gui.human.results_page import MOST_LISTED

@@ -9,9 +9,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from eps_core.base.problems import InputError, Problem
-from eps_core.study.human.findings import Findings, Table, without_flags
-from eps_core.study.human.mapping import DataMapping, read_mapping, write_mapping
-from eps_core.study.human.roles import ROLES
+from eps_core.human.importing.findings import Findings, Table, without_flags
+from eps_core.human.importing.mapping import DataMapping, read_mapping, write_mapping
+from eps_core.human.importing.roles import ROLES
 from eps_gui import theme
 from eps_gui.human.column_picker import ColumnPicker
 from eps_gui.human.name_table import NameTable

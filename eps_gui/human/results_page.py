@@ -6,12 +6,12 @@ from typing import NamedTuple
 import pandas as pd
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
-from eps_core.equivalence.experiment import Experiment
-from eps_core.equivalence.script import Script
-from eps_core.figures.equivalence.headings import FORMATS
-from eps_core.study.human import charts
-from eps_core.study.human.data import HumanData, Person, group_in
-from eps_core.study.human.scripts import script_for
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.engine.script import Script
+from eps_core.equivalence.results.headings import FORMATS
+from eps_core.human.data import HumanData, Person, group_in
+from eps_core.human.scripts import script_for
+from eps_core.views import people as charts
 from eps_gui import theme
 from eps_gui.design.fields import share_field
 from eps_gui.human.session import Session

@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from eps_core.base.jobs import Job
-from eps_core.study.human.data import USUAL_CRITERION, HumanData
-from eps_core.study.human.importing import Reading, try_import
-from eps_core.study.human.mapping import DataMapping
+from eps_core.human.data import USUAL_CRITERION, HumanData
+from eps_core.human.importing.job import Reading, try_import
+from eps_core.human.importing.mapping import DataMapping
 from eps_gui.runner import Lane
 from eps_gui.workspace import Workspace
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QMenu, QVBoxLayout, QWidget
 
+from eps_core import groups
 from eps_core.base.problems import InputError
-from eps_core.files.experiment_file import AnyExperiment
-from eps_core.study import groups
+from eps_core.files.experiment.document import AnyExperiment
 from eps_gui.document import Document
 from eps_gui.theme import icon
 from eps_gui.widgets.buttons import button, icon_button

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 from eps_core.base.parameter import Parameter, Range, Value
 from eps_core.base.problems import Problem
 from eps_core.conditioning.parameters import LATENT
-from eps_core.study.groups import share_setting
+from eps_core.groups import share_setting
 from eps_gui.model_panel.slider import STEPS, Slider, position_of, value_at
 from eps_gui.theme import SMALL_ICON, set_role
 from eps_gui.widgets.buttons import icon_button

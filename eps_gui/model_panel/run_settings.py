@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 from eps_core.base import limits
 from eps_core.base.numbers import parse_count
 from eps_core.base.problems import InputError, Problem
-from eps_core.equivalence.experiment import Experiment
+from eps_core.equivalence.design.experiment import Experiment
 from eps_gui.widgets.buttons import icon_button
 from eps_gui.widgets.labels import Label, tooltip
 from eps_gui.widgets.message_line import MessageLine

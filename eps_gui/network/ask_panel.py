@@ -7,10 +7,10 @@ from typing import NamedTuple
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from eps_core.equivalence.clips import Clips
-from eps_core.equivalence.explanation import DERIVATIONS, Explanation
-from eps_core.figures.network.derivation_table import DERIVATION_NAMES, derivation_table
-from eps_core.figures.network.frame import Frame
+from eps_core.equivalence.replay.derivation_table import DERIVATION_NAMES, derivation_table
+from eps_core.equivalence.replay.explanation import DERIVATIONS, Explanation
+from eps_core.equivalence.replay.frame import Frame
+from eps_core.equivalence.stimuli import Clips
 from eps_gui import theme
 from eps_gui.network.rich_text import RichText, answers_html
 from eps_gui.widgets.buttons import button, icon_button

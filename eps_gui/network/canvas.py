@@ -15,10 +15,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
+from eps_core.equivalence.replay.frame import Frame, View
+from eps_core.equivalence.replay.narration import stimulus_meaning
 from eps_core.figures.network.composition import compose
-from eps_core.figures.network.frame import Frame, View
 from eps_core.figures.network.links import describe_link
-from eps_core.figures.network.narration import stimulus_meaning
 from eps_core.figures.network.scene import Scene
 from eps_core.figures.style import Style
 from eps_gui import theme

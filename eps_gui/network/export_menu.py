@@ -8,14 +8,14 @@ from pathlib import Path
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QMenu
 
+from eps_core.equivalence.replay.frame import Frame, View
+from eps_core.equivalence.replay.playback import Playback
 from eps_core.figures.chart import file_safe
 from eps_core.figures.network.animation import storyboard, write_gif
 from eps_core.figures.network.chart import frame_chart
-from eps_core.figures.network.frame import Frame, View
-from eps_core.figures.network.playback import Playback
 from eps_core.figures.render import FORMATS, chart_bytes, save_chart
 from eps_core.figures.style import Style
-from eps_core.files.network_out import link_table, write_network
+from eps_core.files.tables.network import link_table, write_network
 from eps_gui.network.canvas import Canvas
 from eps_gui.runner import Lane
 from eps_gui.widgets.exporting import start_export

@@ -4,7 +4,7 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from eps_core.figures.network.timeline import Landmark, Place, Timeline
+from eps_core.equivalence.replay.timeline import Landmark, Place, Timeline
 
 SPEEDS: dict[float | str, str] = {
     1: "1 trial a second",

@@ -6,10 +6,10 @@ from html import escape
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from eps_core.equivalence.explanation import Explanation
-from eps_core.figures.network import narration
-from eps_core.figures.network.derivation_table import DERIVATION_NAMES, cell_text, rows_of
-from eps_core.figures.network.frame import Frame
+from eps_core.equivalence.replay import narration
+from eps_core.equivalence.replay.derivation_table import DERIVATION_NAMES, cell_text, rows_of
+from eps_core.equivalence.replay.explanation import Explanation
+from eps_core.equivalence.replay.frame import Frame
 from eps_core.figures.network.links import path_colours, relation_strengths
 from eps_core.figures.network.scene import Inks, inks_of
 from eps_core.figures.style import Style

@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy, QToolTip
 
-from eps_core.equivalence.wording import percent
-from eps_core.figures.network.timeline import Timeline, Visit
+from eps_core.base.wording import percent
+from eps_core.equivalence.replay.timeline import Timeline, Visit
 from eps_core.figures.style import Style
 from eps_gui import theme
 from eps_gui.widgets.labels import tooltip

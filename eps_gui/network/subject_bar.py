@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from eps_core.base.numbers import parse_count
 from eps_core.base.problems import InputError
-from eps_core.equivalence.experiment import Experiment, phase_names
-from eps_core.equivalence.results import Results
-from eps_core.figures.network.participants import PICKS, notable_participants
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.design.phase import phase_names
+from eps_core.equivalence.results.notable import PICKS, notable_participants
+from eps_core.equivalence.results.run import Results
 from eps_gui import theme
 from eps_gui.runner import Lane
 from eps_gui.widgets.choices import Choice

@@ -9,21 +9,21 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from eps_core.base.jobs import Job, Progress
 from eps_core.base.problems import InputError, errors_in
-from eps_core.equivalence import replay
-from eps_core.equivalence.experiment import Experiment
-from eps_core.equivalence.explanation import Explanation
-from eps_core.equivalence.parameters import ENHANCED
-from eps_core.figures.chart import Chart
-from eps_core.figures.network.chart import frame_chart
-from eps_core.figures.network.derivation_table import ask_all
-from eps_core.figures.network.frame import Frame, View
-from eps_core.figures.network.playback import (
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.models.parameters import ENHANCED
+from eps_core.equivalence.replay import participant as replay
+from eps_core.equivalence.replay.derivation_table import ask_all
+from eps_core.equivalence.replay.explanation import Explanation
+from eps_core.equivalence.replay.frame import Frame, View
+from eps_core.equivalence.replay.playback import (
     Playback,
     mean_frame,
     participant_playback,
     person_playback,
 )
-from eps_core.figures.network.timeline import Landmark
+from eps_core.equivalence.replay.timeline import Landmark
+from eps_core.figures.chart import Chart
+from eps_core.figures.network.chart import frame_chart
 from eps_gui import theme
 from eps_gui.network.ask_panel import AskPanel, Question
 from eps_gui.network.canvas import ZOOM_STEP, Canvas

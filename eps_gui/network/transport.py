@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
-from eps_core.figures.network.timeline import Landmark
+from eps_core.equivalence.replay.timeline import Landmark
 from eps_gui import theme
 from eps_gui.network.player import SPEEDS, Player
 from eps_gui.network.scrubber import Scrubber

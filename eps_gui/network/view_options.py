@@ -9,8 +9,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from eps_core.equivalence.replay.narration import figure
 from eps_core.figures.network.links import scale_of
-from eps_core.figures.network.narration import figure
 from eps_gui import theme
 from eps_gui.network.canvas import ZOOM_STEP, Canvas
 from eps_gui.widgets.buttons import button, icon_button

@@ -6,11 +6,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSpinBox, QWidget
 
-from eps_core.equivalence.experiment import Printed
-from eps_core.figures.equivalence.catalogue import View
-from eps_core.figures.equivalence.scene import Scene
-from eps_core.figures.equivalence.views import GROUPINGS
+from eps_core.equivalence.design.experiment import Printed
+from eps_core.equivalence.results.selection import Scene
 from eps_core.figures.marks import shorten
+from eps_core.views.equivalence import View
+from eps_core.views.equivalence_contents import GROUPINGS
 from eps_gui.results.request import VIEWS
 from eps_gui.theme import GAP
 from eps_gui.widgets.buttons import button

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
-from eps_core.figures.equivalence.headline import MEASURES, Figure, Line
+from eps_core.equivalence.results.headline import MEASURES, Figure, Line
 from eps_gui.theme import GAP, set_role
 from eps_gui.widgets.labels import ElidedLabel, Label, tooltip
 from eps_gui.widgets.table_view import TableView

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
-from eps_core.study.changes import Change
+from eps_core.analysis.changes import Change
 from eps_gui.widgets.buttons import button
 from eps_gui.widgets.labels import ElidedLabel, Label, tooltip
 

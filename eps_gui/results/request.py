@@ -3,19 +3,19 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from eps_core.analysis.changes import Change
+from eps_core.analysis.comparison import Comparison
 from eps_core.base.jobs import Job
 from eps_core.base.problems import Problem
-from eps_core.equivalence.experiment import Printed
-from eps_core.figures.equivalence import catalogue
-from eps_core.figures.equivalence.catalogue import View
-from eps_core.figures.equivalence.headings import readable
-from eps_core.figures.equivalence.headline import Line, headline
-from eps_core.figures.equivalence.scene import Scene
-from eps_core.figures.equivalence.views import Content, side_by_side
-from eps_core.files.examples import printed_for
-from eps_core.study.changes import Change
-from eps_core.study.comparison import Comparison
-from eps_core.study.human.published import published_yields
+from eps_core.equivalence.design.experiment import Printed
+from eps_core.equivalence.results.headings import readable
+from eps_core.equivalence.results.headline import Line, headline
+from eps_core.equivalence.results.selection import Scene
+from eps_core.files.experiment.examples import printed_for
+from eps_core.human.published import published_yields
+from eps_core.views import equivalence as catalogue
+from eps_core.views.equivalence import View
+from eps_core.views.equivalence_contents import Content, side_by_side
 
 
 def _differences(scene: Scene) -> Content:

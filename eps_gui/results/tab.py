@@ -7,14 +7,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QVBoxLayout
 
 from eps_core.base.problems import InputError
-from eps_core.equivalence.experiment import Experiment
-from eps_core.equivalence.results import Results
-from eps_core.figures.equivalence.catalogue import LIMITS
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.results.headings import FORMATS, TIPS, headings
+from eps_core.equivalence.results.run import Results
+from eps_core.equivalence.results.selection import Scene
 from eps_core.figures.equivalence.common import DescribedChart
-from eps_core.figures.equivalence.headings import FORMATS, TIPS, headings
-from eps_core.figures.equivalence.scene import Scene
-from eps_core.figures.equivalence.views import GROUPINGS, Content
 from eps_core.figures.painter import Point
+from eps_core.views.equivalence import LIMITS
+from eps_core.views.equivalence_contents import GROUPINGS, Content
 from eps_gui.results import request
 from eps_gui.results.controls import Controls
 from eps_gui.results.headline import Headline

@@ -12,7 +12,12 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from eps_core.base.problems import InputError
 from eps_core.files.atomic import write_text
-from eps_core.files.experiment_file import AnyExperiment, Loaded, experiment_text, parse_experiment
+from eps_core.files.experiment.document import (
+    AnyExperiment,
+    Loaded,
+    experiment_text,
+    parse_experiment,
+)
 from eps_gui.runner import Lane
 from eps_gui.settings import home
 from eps_gui.shell.banner import Banner

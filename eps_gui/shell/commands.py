@@ -12,7 +12,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 
 from eps_core.base.version import __version__
-from eps_core.files.examples import Example, examples
+from eps_core.files.experiment.examples import Example, examples
 from eps_gui.runner import Lane
 from eps_gui.shell.appearance import CHOICES
 from eps_gui.shell.files import recent_files

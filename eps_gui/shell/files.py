@@ -14,8 +14,13 @@ from PySide6.QtWidgets import QWidget
 from eps_core.base import limits
 from eps_core.base.problems import InputError
 from eps_core.figures.chart import file_safe
-from eps_core.files.examples import read_example
-from eps_core.files.experiment_file import AnyExperiment, Loaded, read_experiment, write_experiment
+from eps_core.files.experiment.document import (
+    AnyExperiment,
+    Loaded,
+    read_experiment,
+    write_experiment,
+)
+from eps_core.files.experiment.examples import read_example
 from eps_core.files.text import read_bytes
 from eps_gui.runner import Lane
 from eps_gui.settings import remember, remembered
@@ -41,7 +46,7 @@ class Files(QObject):
         self._document.loaded.connect(self._count_load)
 
     def ask_to_open(self) -> None:
-        from eps_core.files.conditioning_import import SUFFIXES
+        from eps_core.files.foreign.designs import SUFFIXES
 
         others = " ".join(f"*{suffix}" for suffix in SUFFIXES)
         filters = f"{_OURS};;PALMS and calmr designs ({others});;All files (*)"

@@ -10,11 +10,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
 
+from eps_core import kinds
 from eps_core.base.problems import Severity
 from eps_core.base.resources import resource
-from eps_core.equivalence.experiment import Experiment
-from eps_core.files.examples import FIRST
-from eps_core.study import kinds
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.files.experiment.examples import FIRST
 from eps_gui.model_panel.panel import ModelPanel
 from eps_gui.runner import Lane
 from eps_gui.shell.appearance import Appearance

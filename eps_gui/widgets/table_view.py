@@ -18,7 +18,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTableView, QWidget
 
 from eps_core.base.jobs import Job, Progress
-from eps_core.files.tables_out import clipboard_text
+from eps_core.files.tables.tables_out import clipboard_text
 from eps_gui.runner import Lane
 from eps_gui.widgets.labels import tooltip
 from eps_gui.workspace import Workspace

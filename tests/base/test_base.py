@@ -10,7 +10,7 @@ from eps_core.base.jobs import Progress, finish, in_order, part
 from eps_core.base.numbers import parse_count, parse_number, show_number
 from eps_core.base.parameter import Range
 from eps_core.base.problems import InputError
-from eps_core.equivalence.parameters import TABLE, find_parameter
+from eps_core.equivalence.models.parameters import TABLE, find_parameter
 
 
 @pytest.mark.parametrize("text", ["0.9", "0,9", " 90% ", "9e-1", ".9"])

@@ -7,13 +7,13 @@ import pytest
 from openpyxl import load_workbook
 from PIL import Image
 
+from eps_core import kinds
 from eps_core.base.jobs import Progress
 from eps_core.base.version import __version__
 from eps_core.cli import common
 from eps_core.cli.main import COMMANDS, main
-from eps_core.files.examples import examples, read_example
-from eps_core.files.experiment_file import read_experiment
-from eps_core.study import kinds
+from eps_core.files.experiment.document import read_experiment
+from eps_core.files.experiment.examples import examples, read_example
 
 COLUMNS = {
     "relations": "group phase relation type nodes trials correct ci probability steps",

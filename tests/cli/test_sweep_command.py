@@ -6,8 +6,8 @@ import time
 
 import pytest
 
+from eps_core.analysis.sweep.record import GROWING
 from eps_core.cli.main import main
-from eps_core.study.sweep.record import GROWING
 
 LONG = ["sweep", "fig2c", "--participants", "300", "--no-figures"]
 LONG += ["--vary", "k2=0:4:15", "--vary", "theta=0:1:10"]

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from eps_core.conditioning.design import Phase
-from eps_core.conditioning.order import trial_order
+from eps_core.conditioning.design.experiment import Phase
+from eps_core.conditioning.design.order import trial_order
 from tests.conditioning.designs import RIVALS, design, final, run
 
 SLOW = {"pearce.beta": 0.1, "pearce.beta_absent": 0.1, "added-elements.alpha_configural": 0.2}

@@ -10,8 +10,8 @@ from scipy.special import factorial, logsumexp
 from scipy.stats import laplace, multivariate_t, norm
 
 from eps_core.base.jobs import finish
-from eps_core.conditioning.design import Group, Phase
-from eps_core.conditioning.editing import with_prior
+from eps_core.conditioning.design.editing import with_prior
+from eps_core.conditioning.design.experiment import Group, Phase
 from eps_core.conditioning.latent import recent
 from eps_core.conditioning.latent.structures import respond, structures
 from eps_core.conditioning.simulation import simulate

@@ -4,12 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from eps_core import kinds
 from eps_core.base.parameter import Range
 from eps_core.base.problems import errors_in
-from eps_core.equivalence.experiment import Group, Phase, Stimuli, Template
-from eps_core.equivalence.notation import parse_trial_type
-from eps_core.files.experiment_file import experiment_text, parse_experiment, read_experiment
-from eps_core.study import kinds
+from eps_core.equivalence.design.experiment import Group, Stimuli, Template
+from eps_core.equivalence.design.notation import parse_trial_type
+from eps_core.equivalence.design.phase import Phase
+from eps_core.files.experiment.document import experiment_text, parse_experiment, read_experiment
 
 CORPUS = Path(__file__).parent / "corpus"
 

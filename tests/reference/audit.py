@@ -8,8 +8,8 @@ from decimal import MAX_EMAX, MIN_EMIN, localcontext
 import pytest
 
 from eps_core.base.jobs import finish
-from eps_core.equivalence.replay import replay
-from eps_core.equivalence.simulation import simulate
+from eps_core.equivalence.replay.participant import replay
+from eps_core.equivalence.results.simulation import simulate
 from tests.reference.procedure import (
     final_probability,
     foil_pool,

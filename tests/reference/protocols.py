@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import permutations
 
 from eps_core.base.parameter import Range
-from eps_core.equivalence.experiment import Experiment, Phase, Stimuli, TrialType
-from eps_core.equivalence.notation import parse_trial_type
+from eps_core.equivalence.design.experiment import Experiment, Stimuli
+from eps_core.equivalence.design.notation import parse_trial_type
+from eps_core.equivalence.design.phase import Phase, TrialType
 
 
 def phase(kind, trials="", each=9, **rules):

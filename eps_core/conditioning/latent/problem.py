@@ -7,9 +7,9 @@ from dataclasses import dataclass, fields
 from typing import Any, NamedTuple, Self
 
 from eps_core.base.parameter import Value
-from eps_core.conditioning.design import ConditioningExperiment
-from eps_core.conditioning.notation import US, Probe
-from eps_core.conditioning.order import trial_order
+from eps_core.conditioning.design.experiment import ConditioningExperiment
+from eps_core.conditioning.design.notation import US, Probe
+from eps_core.conditioning.design.order import trial_order
 from eps_core.conditioning.parameters import BLOCK_TRIALS, LATENT
 
 

@@ -13,7 +13,7 @@ from pandas import DataFrame
 
 from eps_core.base.numbers import show_number
 from eps_core.base.parameter import Parameter
-from eps_core.equivalence.relations import TYPES
+from eps_core.equivalence.design.relations import TYPES
 from eps_core.figures.chart import Chart
 from eps_core.figures.equivalence import common
 from eps_core.figures.equivalence.common import numbers, texts

@@ -11,11 +11,11 @@ from PIL import Image
 
 from eps_core.base.jobs import Job, Progress
 from eps_core.base.problems import InputError
+from eps_core.equivalence.replay.frame import View
+from eps_core.equivalence.replay.playback import Playback
+from eps_core.equivalence.replay.timeline import Timeline
 from eps_core.figures.network.chart import frame_chart
-from eps_core.figures.network.frame import View
-from eps_core.figures.network.playback import Playback
 from eps_core.figures.network.scene import inks_of
-from eps_core.figures.network.timeline import Timeline
 from eps_core.figures.painter import Painter
 from eps_core.figures.style import Style
 from eps_core.files.atomic import replacing

@@ -13,12 +13,12 @@ from matplotlib.path import Path
 from matplotlib.text import Text as Words
 from matplotlib.transforms import Affine2D
 
+from eps_core.equivalence.replay.frame import Frame, View
 from eps_core.figures.chart import Chart
 from eps_core.figures.network.composition import compose
-from eps_core.figures.network.frame import Frame, View
 from eps_core.figures.network.scene import TEXT, Box, Cells, Curve, Mark, Scene, Text, Triangle
 from eps_core.figures.style import Style
-from eps_core.files.network_out import link_table
+from eps_core.files.tables.network import link_table
 
 _CURVE = (Path.MOVETO, Path.CURVE3, Path.CURVE3)
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from eps_core.figures.network.frame import Frame, View
+from eps_core.equivalence.replay.frame import Frame, View
+from eps_core.equivalence.replay.narration import derivation_notes, update_text
 from eps_core.figures.network.graph_scene import graph_scene
 from eps_core.figures.network.heat_scene import heat_scene
 from eps_core.figures.network.legend import legend
-from eps_core.figures.network.narration import derivation_notes, update_text
 from eps_core.figures.network.scene import Area, Box, Mark, Scene, Text, wrapped
 from eps_core.figures.style import Style
 

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from eps_core.equivalence.kernels.layout import Array
-from eps_core.figures.network.frame import Frame, View
-from eps_core.figures.network.layouts import link_curves, point_on, spread_out
+from eps_core.equivalence.engine.kernels.layout import Array
+from eps_core.equivalence.replay.frame import Frame, View
+from eps_core.equivalence.replay.layouts import link_curves, point_on, spread_out
+from eps_core.equivalence.replay.narration import percentage
 from eps_core.figures.network.links import Lit, dashes_of, lit_links, scale_of, shown_links
-from eps_core.figures.network.narration import percentage
 from eps_core.figures.network.scene import (
     Area,
     Box,

@@ -3,10 +3,10 @@
 import numpy as np
 from matplotlib import colormaps
 
-from eps_core.equivalence.kernels.layout import Array
-from eps_core.figures.network.frame import Frame, View
+from eps_core.equivalence.engine.kernels.layout import Array
+from eps_core.equivalence.replay.frame import Frame, View
+from eps_core.equivalence.replay.narration import figure
 from eps_core.figures.network.links import Scale, scale_of
-from eps_core.figures.network.narration import figure
 from eps_core.figures.network.scene import Area, Box, Cells, Mark, Scene, Text, inks_of
 from eps_core.figures.style import Style
 

@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from eps_core.figures.network.frame import Frame, View
+from eps_core.equivalence.replay.frame import Frame, View
+from eps_core.equivalence.replay.narration import figure
 from eps_core.figures.network.graph_scene import link_alpha, link_width
 from eps_core.figures.network.links import path_colours, scale_of, shown_links
-from eps_core.figures.network.narration import figure
 from eps_core.figures.network.scene import (
     DASHED,
     DOTTED,

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eps_core.equivalence.kernels.layout import Array
-from eps_core.equivalence.network import Network
-from eps_core.figures.network.frame import Frame, View
-from eps_core.figures.network.layouts import within_sets
-from eps_core.figures.network.narration import figure, signed
+from eps_core.equivalence.engine.kernels.layout import Array
+from eps_core.equivalence.replay.frame import Frame, View
+from eps_core.equivalence.replay.layouts import within_sets
+from eps_core.equivalence.replay.narration import figure, signed
+from eps_core.equivalence.replay.network import Network
 from eps_core.figures.network.scene import DASHED, DOTTED, Dashes, Inks
 
 MOST_LINKS = 1200  # more could be neither told apart nor drawn in time

@@ -2,13 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from eps_core.conditioning.design import Group, Phase
+from eps_core.conditioning.design.experiment import Group, Phase
 from eps_core.conditioning.parameters import MODELS
 from eps_core.figures.conditioning.bars import has_small_effects, probe_bars
-from eps_core.figures.conditioning.catalogue import charts
 from eps_core.figures.conditioning.networks import unit_network
 from eps_core.figures.render import chart_bytes
 from eps_core.figures.style import Style
+from eps_core.views.conditioning import charts
 from tests.conditioning.designs import bayesian, design, run
 
 NAME = r"$\frac$ a/b"

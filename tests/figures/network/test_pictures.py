@@ -10,21 +10,21 @@ from PIL import Image
 
 from eps_core.base.jobs import finish
 from eps_core.base.problems import InputError
-from eps_core.equivalence.clips import Clips
-from eps_core.equivalence.experiment import Stimuli, Template
-from eps_core.equivalence.templates import new_experiment
+from eps_core.equivalence.design.experiment import Stimuli, Template
+from eps_core.equivalence.design.templates import new_experiment
+from eps_core.equivalence.replay.frame import View
+from eps_core.equivalence.replay.layouts import column_layout, link_curves, point_on
+from eps_core.equivalence.replay.playback import participant_playback
+from eps_core.equivalence.stimuli import Clips
 from eps_core.figures.network.animation import storyboard, write_gif
 from eps_core.figures.network.chart import frame_chart
 from eps_core.figures.network.composition import compose
-from eps_core.figures.network.frame import View
-from eps_core.figures.network.layouts import column_layout, link_curves, point_on
 from eps_core.figures.network.links import MOST_LINKS
-from eps_core.figures.network.playback import participant_playback
 from eps_core.figures.network.scene import DASHED, Box, Curve, Text, inks_of
 from eps_core.figures.render import chart_bytes
 from eps_core.figures.style import Style
-from eps_core.files.examples import load_example
-from eps_core.files.network_out import write_network
+from eps_core.files.experiment.examples import load_example
+from eps_core.files.tables.network import write_network
 
 INKS = inks_of(Style())
 

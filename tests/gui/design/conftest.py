@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from eps_core.equivalence.editing import empty_experiment
+from eps_core.equivalence.design.editing import empty_experiment
 from eps_gui.design.tab import DesignTab
 
 LEFT = Qt.MouseButton.LeftButton

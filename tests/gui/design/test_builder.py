@@ -12,11 +12,12 @@ from PySide6.QtWidgets import (
     QLineEdit,
 )
 
-from eps_core.equivalence.experiment import Group, Phase, Template, phase_names
-from eps_core.equivalence.methods import methods_text
-from eps_core.equivalence.templates import new_experiment
-from eps_core.equivalence.trial_edits import parse_trials
-from eps_core.files.examples import examples, load_example
+from eps_core.equivalence.design.experiment import Group, Template
+from eps_core.equivalence.design.methods import methods_text
+from eps_core.equivalence.design.phase import Phase, phase_names
+from eps_core.equivalence.design.templates import new_experiment
+from eps_core.equivalence.design.trial_edits import parse_trials
+from eps_core.files.experiment.examples import examples, load_example
 from eps_gui.design.diagram_layout import Arrow
 from eps_gui.design.new_experiment import RebuildDialog
 

@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 
 from eps_core.base.parameter import Range
 from eps_core.base.problems import InputError, errors_in
-from eps_core.equivalence import editing, trial_edits
-from eps_core.equivalence.experiment import Group, Template, TrialType
-from eps_core.equivalence.methods import methods_text
-from eps_core.equivalence.templates import find_answer, new_experiment
-from eps_core.equivalence.validation import check
-from eps_core.files.experiment_file import experiment_text, parse_experiment
+from eps_core.equivalence.design import editing, trial_edits
+from eps_core.equivalence.design.experiment import Group, Template
+from eps_core.equivalence.design.methods import methods_text
+from eps_core.equivalence.design.phase import TrialType
+from eps_core.equivalence.design.templates import find_answer, new_experiment
+from eps_core.equivalence.design.validation import check
+from eps_core.files.experiment.document import experiment_text, parse_experiment
 from eps_gui.design.fields import parse_share
 
 pick = st.sampled_from

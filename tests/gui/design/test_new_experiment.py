@@ -1,9 +1,9 @@
 import pytest
 
-from eps_core.conditioning.design import starter_experiment
-from eps_core.equivalence.editing import empty_experiment
-from eps_core.equivalence.experiment import Template
-from eps_core.equivalence.templates import new_experiment
+from eps_core.conditioning.design.experiment import starter_experiment
+from eps_core.equivalence.design.editing import empty_experiment
+from eps_core.equivalence.design.experiment import Template
+from eps_core.equivalence.design.templates import new_experiment
 from eps_gui.design.new_experiment import NewExperimentDialog
 
 

@@ -5,9 +5,9 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QLineEdit, QToolButton
 
 from eps_core.base.jobs import finish
-from eps_core.equivalence.experiment import Template
-from eps_core.equivalence.simulation import simulate
-from eps_core.files.examples import load_example
+from eps_core.equivalence.design.experiment import Template
+from eps_core.equivalence.results.simulation import simulate
+from eps_core.files.experiment.examples import load_example
 from eps_gui.design.new_experiment import NewExperimentDialog
 
 

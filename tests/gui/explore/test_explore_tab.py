@@ -4,11 +4,11 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit
 
+from eps_core.analysis.sweep.running import run_sweep
 from eps_core.base.jobs import finish
-from eps_core.conditioning.design import starter_experiment
-from eps_core.equivalence.templates import new_experiment
-from eps_core.files.examples import load_example
-from eps_core.study.sweep.running import run_sweep
+from eps_core.conditioning.design.experiment import starter_experiment
+from eps_core.equivalence.design.templates import new_experiment
+from eps_core.files.experiment.examples import load_example
 from eps_gui.explore import kept, sweep_pane
 from eps_gui.explore.tab import ExploreTab
 

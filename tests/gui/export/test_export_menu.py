@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from eps_core.base.jobs import Progress
-from eps_core.files.examples import examples, load_example
+from eps_core.files.experiment.examples import examples, load_example
 from eps_gui.export.figure_options import FigureOptions
 from eps_gui.widgets.exporting import is_exporting, start_export
 

@@ -5,10 +5,10 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit
 
-from eps_core.equivalence.trial_log import trial_batches
-from eps_core.files.examples import load_example
-from eps_core.files.tables_out import write_csv
-from eps_core.study.human.mapping import read_mapping
+from eps_core.equivalence.engine.trial_log import trial_batches
+from eps_core.files.experiment.examples import load_example
+from eps_core.files.tables.tables_out import write_csv
+from eps_core.human.importing.mapping import read_mapping
 
 LEFT = Qt.MouseButton.LeftButton
 WORDS = """Who;Part;Word;First;Second;Pressed;Note

@@ -8,14 +8,14 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QLineEdit
 
-from eps_core.equivalence import replay
-from eps_core.equivalence.experiment import Stimuli
-from eps_core.equivalence.explanation import DERIVATIONS
-from eps_core.equivalence.script import Step, script_of
-from eps_core.equivalence.trial_log import trial_batches
-from eps_core.figures.network.participants import notable_participants
+from eps_core.equivalence.design.experiment import Stimuli
+from eps_core.equivalence.engine.script import Step, script_of
+from eps_core.equivalence.engine.trial_log import trial_batches
+from eps_core.equivalence.replay import participant as replay
+from eps_core.equivalence.replay.explanation import DERIVATIONS
+from eps_core.equivalence.results.notable import notable_participants
 from eps_core.figures.network.scene import Curve
-from eps_core.files.examples import load_example
+from eps_core.files.experiment.examples import load_example
 from eps_gui.network import tab as tab_module
 from eps_gui.network.tab import COMPILING, NetworkTab
 from eps_gui.runner import Lane

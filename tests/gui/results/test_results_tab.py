@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import Qt
 
 from eps_core.base.jobs import finish
-from eps_core.files.examples import load_example
-from eps_core.study import exports
-from eps_core.study.human.importing import import_data
+from eps_core.export import exports
+from eps_core.files.experiment.examples import load_example
+from eps_core.human.importing.job import import_data
 from eps_gui.results.request import VIEWS
 from eps_gui.results.tab import ResultsTab
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from eps_core.files.examples import load_example
+from eps_core.files.experiment.examples import load_example
 
 CONTROLS = (QAbstractButton, QAbstractScrollArea, QAbstractSpinBox, QComboBox, QLineEdit, QSlider)
 COMPOSITES = (QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QTabBar)

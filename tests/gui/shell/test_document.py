@@ -1,8 +1,8 @@
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from eps_core.files.examples import load_example
-from eps_core.study import groups
+from eps_core import groups
+from eps_core.files.experiment.examples import load_example
 from eps_gui.document import Document
 
 START = load_example("fig2a")

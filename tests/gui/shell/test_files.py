@@ -10,8 +10,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from eps_core.files.examples import read_example
-from eps_core.files.experiment_file import read_experiment
+from eps_core.files.experiment.document import read_experiment
+from eps_core.files.experiment.examples import read_example
 from eps_gui.runner import Lane
 from eps_gui.shell.files import recent_files
 from eps_gui.shell.main_window import MainWindow

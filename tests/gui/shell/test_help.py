@@ -3,12 +3,12 @@ import re
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QAction
 
-from eps_core.study.parameter_page import parameter_page
+from eps_core.export.parameter_page import parameter_page
 from eps_gui.shell.help_window import pages
 
 
 def test_the_parameter_page_is_current():
-    advice = "Run: python -m eps_core.study.parameter_page > docs/parameters.md"
+    advice = "Run: python -m eps_core.export.parameter_page > docs/parameters.md"
     assert pages()["parameters"].read_text("utf-8") == parameter_page(), advice
 
 

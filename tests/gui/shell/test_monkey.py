@@ -24,8 +24,8 @@ from PySide6.QtWidgets import (
 )
 
 from eps_core.base.jobs import finish
-from eps_core.files.examples import examples
-from eps_core.study.exports import write_trial_log
+from eps_core.export.exports import write_trial_log
+from eps_core.files.experiment.examples import examples
 from eps_gui.runner import Lane
 
 LEFT = Qt.MouseButton.LeftButton

@@ -6,7 +6,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from eps_core.conditioning.parameters import TABLE as CONDITIONING
-from eps_core.equivalence.parameters import TABLE as EQUIVALENCE
+from eps_core.equivalence.models.parameters import TABLE as EQUIVALENCE
 from eps_core.figures.chart import Chart
 from eps_core.figures.style import Style
 from eps_gui import theme

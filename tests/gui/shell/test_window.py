@@ -6,10 +6,10 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
+from eps_core import kinds
 from eps_core.base.jobs import Progress, finish
 from eps_core.base.parameter import Range
-from eps_core.files.examples import examples, load_example
-from eps_core.study import kinds
+from eps_core.files.experiment.examples import examples, load_example
 from eps_gui.widgets.chart_view import visible_chart_views
 
 LEFT = Qt.MouseButton.LeftButton

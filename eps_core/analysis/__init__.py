@@ -1,0 +1,1 @@
+"""Work built on runs: comparisons, power, sweeps and fits. Nothing here draws."""

@@ -1,0 +1,122 @@
+"""What differs between two experiments, in the words of the window."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import fields
+from typing import NamedTuple
+
+from eps_core.base.numbers import show_number
+from eps_core.base.wording import counted
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.design.phase import Phase, phase_names
+
+_PHASE_FIELDS = {
+    "at_least": "number correct",
+    "max_blocks": "most blocks",
+    "max_cycles": "most tries",
+    "each_type": "criterion in each type",
+    "on_fail": "on failure",
+    "correction": "correction trials",
+}
+_MOST_PHASES_TOLD = 6
+
+
+class Change(NamedTuple):
+    setting: str
+    pinned: str
+    now: str
+
+    def __str__(self) -> str:
+        return f"{self.setting}: {self.pinned} → {self.now}"
+
+
+def matched_groups(pinned: Experiment, now: Experiment) -> list[tuple[int, int]]:
+    """Which groups are compared: a lone one with all, others by name, or else by position."""
+    before, after = ([group.name for group in e.groups] for e in (pinned, now))
+    if len(before) == 1 or len(after) == 1:
+        return [(a, b) for a in range(len(before)) for b in range(len(after))]
+    named = [(before.index(name), at) for at, name in enumerate(after) if name in before]
+    renamed = (
+        [at for at, name in enumerate(names) if name not in others]
+        for names, others in ((before, after), (after, before))
+    )
+    return sorted([*named, *zip(*renamed, strict=False)], key=lambda pair: pair[1])
+
+
+def pair_name(pinned: Experiment, now: Experiment, pair: tuple[int, int]) -> str:
+    before, after = pinned.groups[pair[0]].name, now.groups[pair[1]].name
+    alike = before == after or len(pinned.groups) == 1
+    return after if alike else f"{after} against {before}"
+
+
+def changes_between(pinned: Experiment, now: Experiment) -> list[Change]:
+    """Everything that can change the results. What changed in every group is listed once."""
+    pairs = matched_groups(pinned, now)
+    own = {pair: list(_of_group(pinned, now, *pair)) for pair in pairs}
+    counts = Counter(change for changes in own.values() for change in set(changes))
+    listed = [
+        change
+        if counts[change] == len(pairs)
+        else change._replace(setting=f"{pair_name(pinned, now, pair)}, {change.setting}")
+        for pair, changes in own.items()
+        for change in changes
+    ]
+    shared = (
+        Change(*parts)
+        for parts in zip(
+            ("Classes", "Comparisons", "Groups", "Participants", "Seed"),
+            _shared(pinned),
+            _shared(now),
+            strict=True,
+        )
+    )
+    return [*dict.fromkeys(listed), *(change for change in shared if change.pinned != change.now)]
+
+
+def _shared(experiment: Experiment) -> tuple[str, ...]:
+    stimuli = experiment.stimuli
+    counts = (stimuli.classes, stimuli.comparisons, len(experiment.groups), experiment.participants)
+    return *(f"{count:,}" for count in counts), str(experiment.seed)
+
+
+def _of_group(pinned: Experiment, now: Experiment, first: int, second: int) -> Iterator[Change]:
+    before, after = pinned.settings(first), now.settings(second)
+    known = {parameter.key for parameter in pinned.parameters(first)}
+    for parameter in now.parameters(second):
+        key = parameter.key
+        if key in known and before[key] != after[key]:
+            yield Change(parameter.label, parameter.show(before[key]), parameter.show(after[key]))
+    yield from _of_phases(pinned.phases_of(first), now.phases_of(second))
+
+
+def _of_phases(before: tuple[Phase, ...], after: tuple[Phase, ...]) -> list[Change]:
+    if len(before) != len(after):
+        return [Change("Procedure", _outline(before), _outline(after))]
+    changes = []
+    for field in fields(Phase):
+        moves: dict[tuple[str, str], list[str]] = {}
+        for number, (old, new) in enumerate(zip(before, after, strict=True), 1):
+            values = getattr(old, field.name), getattr(new, field.name)
+            if field.name != "name" and values[0] != values[1]:
+                moves.setdefault((_show(values[0]), _show(values[1])), []).append(str(number))
+        what = _PHASE_FIELDS.get(field.name, field.name.replace("_", " "))
+        for move, numbers in moves.items():
+            where = f"Phase{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
+            changes.append(Change(f"{where}, {what}", *move))
+    return changes
+
+
+def _outline(phases: tuple[Phase, ...]) -> str:
+    names = f" ({'; '.join(phase_names(phases))})" if len(phases) <= _MOST_PHASES_TOLD else ""
+    return counted(len(phases), "phase") + names
+
+
+def _show(value: object) -> str:
+    if isinstance(value, Mapping):
+        listed = [f"{key} = {item}" for key, item in sorted(value.items())]
+        return ", ".join(listed) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        return show_number(value)
+    return str(value or "none")

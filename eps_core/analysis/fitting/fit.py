@@ -1,0 +1,198 @@
+"""Fitting the model to people's data, as a job."""
+
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+
+from eps_core.analysis.fitting.evidence import Evidence
+from eps_core.analysis.fitting.exact import LogEvidence
+from eps_core.analysis.fitting.results import (
+    EXACT,
+    NO_EFFECT,
+    POOLED,
+    SIMULATED,
+    Fit,
+    UnitFit,
+    describe,
+    notes_on,
+)
+from eps_core.analysis.fitting.search import best_point, with_intervals
+from eps_core.analysis.fitting.simulated import ROUNDS, SummaryEvidence, Surface, require_tests
+from eps_core.analysis.fitting.space import Bounds, Space, fittable, free_keys, space_of, why_idle
+from eps_core.base.jobs import Job, Progress, in_order
+from eps_core.base.problems import InputError, Problem, refuse_errors
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.design.phase import phase_names
+from eps_core.equivalence.design.validation import check
+from eps_core.human.data import HumanData, Person, group_in
+from eps_core.human.importing.findings import some
+from eps_core.human.scores import last_tries
+from eps_core.human.scripts import has_unplaced_phases, why_no_scripts
+
+_FEWEST_SIMULATED = 300
+_SIMULATED_FOR_EACH = 10  # person pooled, so that the simulation's noise stays below the data's
+
+
+@dataclass(frozen=True)
+class FitOptions:
+    pooled: bool = False  # one set of estimates for each group, instead of each person
+    bounds: Bounds = field(default_factory=dict)
+    intervals: bool = True
+    simulated: int | None = None  # participants in each simulation, for summaries
+    jobs: int | None = None
+
+
+EACH_PERSON = FitOptions()
+
+
+def fit(
+    experiment: Experiment,
+    data: HumanData,
+    free: str | Iterable[str],
+    options: FitOptions = EACH_PERSON,
+) -> Job[Fit]:
+    """Estimate the `free` parameters. The rest keep the experiment's values."""
+    if not isinstance(experiment, Experiment):
+        raise InputError("Only an equivalence experiment can be fitted to matching-to-sample data.")
+    refuse_errors(check(experiment))
+    keys = free_keys(free, experiment.settings(group_in(experiment, data.groups[0])))
+    fitter = _Fitter(experiment, data, keys, options)
+    # scipy's search cannot yield, so it runs on a thread that is told when to give up.
+    with closing(in_order(_Fitter.run, [fitter], 1, fitter.cancelled.set)) as outcomes:
+        for outcome in outcomes:
+            if outcome is not None:
+                return outcome
+            yield fitter.progress
+    raise AssertionError("a task always has an outcome")
+
+
+class _Cancelled(Exception):
+    pass
+
+
+class _Fitter:
+    def __init__(
+        self, experiment: Experiment, data: HumanData, keys: list[str], options: FitOptions
+    ) -> None:
+        self.experiment, self.data, self.keys, self.options = experiment, data, keys, options
+        self.cancelled = threading.Event()
+        self.progress = Progress(0.0, "Fitting")
+        self.notes: list[Problem] = []
+        self._group = 0
+
+    def run(self) -> Fit:
+        data, experiment = self.data, self.experiment
+        reason = why_no_scripts(data)
+        if reason and data.scores.empty:
+            raise InputError(f"{reason} Nor has it any test scores, so there is nothing to fit.")
+        if reason and data.trials is not None:
+            self._note(f"{reason} So its test scores were fitted by simulating the experiment.")
+        units: list[UnitFit] = []
+        labels: dict[str, str] = {}
+        for self._group, name in enumerate(data.groups):
+            group = group_in(experiment, name)
+            if (
+                experiment.groups[1:]
+                and experiment.groups[group].name.casefold() != name.casefold()
+            ):
+                own = experiment.groups[group].name
+                self._note(f'The experiment has no group "{name}", so "{own}" stood in for it.')
+            settings = experiment.settings(group)
+            rows = [row for row in fittable(settings) if row.key in self.keys]
+            labels |= {row.key: row.label for row in rows}
+            idle = [row for row in rows if why_idle(row, settings)]
+            for row in idle:
+                self._note(f"The data cannot pin down {row.label}, which has no effect here. "
+                           + why_idle(row, settings))  # fmt: skip
+            active = [key for key in self.keys if key not in {row.key for row in idle}]
+            space = space_of(settings, active, self.options.bounds)
+            unfitted = [
+                (a.parameter.key, float(space.fixed[a.parameter.key]), a.low, a.high, NO_EFFECT)
+                for a in space_of(settings, [row.key for row in idle], self.options.bounds).axes
+            ]
+            people = [person for person in data.people if person.group == name]
+            pools = (
+                {Person(name, POOLED): people} if self.options.pooled else {p: [p] for p in people}
+            )
+            sources = self._summaries if reason else self._logs
+            for who, evidence in sources(pools, group, space):
+                unit = self._estimate(who, evidence, space)
+                units.append(unit._replace(estimates=unit.estimates + unfitted))
+        if not units:
+            raise InputError(
+                "None of these scores is of a relation or type that the experiment tests. "
+                "Open or design the experiment that these people took."
+            )
+        method = SIMULATED if reason else EXACT
+        notes = [*dict.fromkeys(self.notes), *notes_on(units, labels)]
+        return Fit(experiment, tuple(self.keys), method, tuple(units), tuple(notes))
+
+    def _estimate(self, who: Person, evidence: Evidence, space: Space) -> UnitFit:
+        best, intervals = best_point(evidence.cost, space.start), None
+        if self.options.intervals:
+            dispersion = evidence.dispersion(best.point)
+            best, intervals = with_intervals(evidence.cost, best, space.start, dispersion)
+        return describe(who, evidence, space, best.point, intervals)
+
+    def _logs(
+        self, pools: dict[Person, list[Person]], group: int, space: Space
+    ) -> Iterator[tuple[Person, Evidence]]:
+        phases = self.experiment.phases_of(group)
+        for index, (who, people) in enumerate(pools.items()):
+            self._advance(index / len(pools), f"Fitting {self.data.label(who)}")
+            if any(has_unplaced_phases(self.data.trials_of(p), phases) for p in people):
+                self._note("The log's phases are not the experiment's, so the experiment's delays "
+                           "and later pretrained links were left out.")  # fmt: skip
+            yield who, LogEvidence(self.data, people, self.experiment, space, self._pulse)
+
+    def _summaries(
+        self, pools: dict[Person, list[Person]], group: int, space: Space
+    ) -> Iterator[tuple[Person, Evidence]]:
+        needed = _SIMULATED_FOR_EACH * max(map(len, pools.values()))
+        count = self.options.simulated or min(max(_FEWEST_SIMULATED, needed), 20_000)
+        experiment = replace(self.experiment, participants=count)
+        surface = Surface(experiment, group, space, self.options.jobs, self._pulse)
+        require_tests(surface)
+        names = phase_names(experiment.phases_of(group))
+        scores = last_tries(self.data.scores)
+        scores = scores[scores["group"] == next(iter(pools)).group]
+        if scores["trials"].isna().any():
+            self._note(
+                "The summary does not give the number of trials, so the experiment's was used."
+            )
+        own = dict(list(scores.groupby("participant", sort=False)))
+        found = {}
+        for who in pools:
+            self._pulse()
+            rows = scores if self.options.pooled else own.get(who.name, scores[:0])
+            found[who] = SummaryEvidence(rows, surface, names)
+        if missed := dict.fromkeys(label for each in found.values() for label in each.unmatched):
+            self._note(
+                f"The experiment does not test {some(missed)}, so those scores were left out."
+            )
+        if untested := [who.name for who, each in found.items() if not each.trials]:
+            self._note(f"There are no scores to fit for {some(untested)}.")
+        found = {who: each for who, each in found.items() if each.trials}
+        for turn in range(ROUNDS + 1 if space.axes and found else 0):
+            evidence = list(found.values())
+            points = surface.more_points(evidence, turn - 1) if turn else surface.first_points()
+            start, width = (0.3 + 0.1 * turn, 0.1) if turn else (0, 0.4)
+            for index, point in enumerate(points):
+                self._advance(start + width * index / len(points), "Simulating")
+                surface.simulated(point)
+            surface.lay()
+        for index, (who, each) in enumerate(found.items()):
+            self._advance(0.7 + 0.3 * index / len(found), f"Fitting {self.data.label(who)}")
+            yield who, each
+
+    def _advance(self, fraction: float, message: str) -> None:
+        self._pulse()
+        self.progress = Progress((self._group + fraction) / len(self.data.groups), message)
+
+    def _pulse(self) -> None:
+        if self.cancelled.is_set():
+            raise _Cancelled
+
+    def _note(self, message: str) -> None:
+        self.notes.append(Problem("fit", message, severity="warning"))

@@ -1,0 +1,199 @@
+"""The likelihood of summaries, by simulation with common random numbers.
+
+Every simulation uses the same seed, so that predictions differ by their parameters alone. Even
+so they move in small steps, which would trap a search. So a smooth surface is laid through them,
+the search runs on that, and more are simulated wherever the data's likelihood is high. One
+surface serves all the people of a group.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.interpolate import RBFInterpolator
+from scipy.special import expit, logit
+
+from eps_core.analysis.fitting.evidence import Pulse
+from eps_core.analysis.fitting.search import Point, spread
+from eps_core.analysis.fitting.space import Space
+from eps_core.base.jobs import finish
+from eps_core.base.problems import InputError
+from eps_core.equivalence.design.experiment import Experiment, Group
+from eps_core.equivalence.engine.protocol import compile_protocol
+from eps_core.equivalence.engine.scores import Row
+from eps_core.equivalence.results.simulation import simulate
+
+ROUNDS = 3
+_FIRST_POINTS = 24  # times the number of parameters to the power of 1.5
+_MORE_POINTS = 12  # in each round, for each parameter
+_CANDIDATES = 4000
+_PLAUSIBLE = 4.0  # log-likelihood below the best, which takes in the whole 95% interval
+
+
+class Surface:
+    """The mean share correct in each of a group's test relations, anywhere in a Space."""
+
+    def __init__(
+        self, experiment: Experiment, group: int, space: Space, jobs: int | None, pulse: Pulse
+    ) -> None:
+        self.space, self.pulse, self._jobs = space, pulse, jobs
+        self._experiment = replace(
+            experiment, phases=experiment.phases_of(group), groups=(Group(),)
+        )
+        self.rows = compile_protocol(self._experiment, 0).scores.rows
+        self.chance = np.array([row.chance for row in self.rows])
+        self._known: dict[tuple[float, ...], tuple[Point, float]] = {}
+        self._smooth: Any = None
+
+    def simulated(self, point: Point) -> tuple[Point, float]:
+        """The shares, and the share of participants who mastered training."""
+        key = tuple(point.tolist())
+        if key not in self._known:
+            run = simulate(replace(self._experiment, model=self.space.settings(key)), self._jobs)
+            group = finish(run, lambda _: self.pulse()).groups[0]
+            mean, _, n = np.array([group.score(row) for row in range(len(self.rows))]).T
+            # One imagined guesser keeps this off 0 and 1, and defined when nobody is tested.
+            shares = (np.nan_to_num(mean) * n + self.chance) / (n + 1)
+            self._known[key] = shares, group.mastered.share
+        return self._known[key]
+
+    def smooth(self, points: Point) -> Point:
+        least = 0.1 / self._experiment.participants
+        return np.asarray(np.clip(expit(self._smooth(points)), least, 1 - least))
+
+    def first_points(self) -> Point:
+        size = len(self.space.axes)
+        inner = spread(int(_FIRST_POINTS * size**1.5), size)
+        # Stretched and clipped, so that some lie on the bounds.
+        return np.vstack([self.space.start, np.clip(1.2 * inner - 0.1, 0, 1)])
+
+    def more_points(self, evidence: "list[SummaryEvidence]", turn: int) -> Point:
+        """Where someone's likelihood is high, as far as can be from what is simulated already."""
+        size = len(self.space.axes)
+        known = np.array(list(self._known))
+        wide = 1.1 * spread(_CANDIDATES, size, (turn + 1) * _CANDIDATES) - 0.05
+        around = known[-_MORE_POINTS * size :].repeat(40, axis=0)
+        around += 0.3 / (turn + 1) * (spread(len(around), size) - 0.5)
+        candidates = np.clip(np.vstack([wide, around]), 0, 1)
+        shares, wanted = self.smooth(candidates), np.zeros(len(candidates), bool)
+        for each in evidence:
+            self.pulse()
+            costs = each.costs(shares)
+            wanted |= costs <= max(costs.min() + _PLAUSIBLE, np.partition(costs, 30)[30])
+        candidates = candidates[wanted]
+        gaps = np.full(len(candidates), np.inf)
+        chosen: list[Point] = []
+        for point in known:
+            gaps = np.minimum(gaps, ((candidates - point) ** 2).sum(axis=1))
+        while len(chosen) < _MORE_POINTS * size and gaps.max() > 1e-5:
+            chosen.append(candidates[gaps.argmax()])
+            gaps = np.minimum(gaps, ((candidates - chosen[-1]) ** 2).sum(axis=1))
+        return np.array(chosen).reshape(-1, size)
+
+    def lay(self) -> None:
+        shares = np.array([shares for shares, _ in self._known.values()])
+        self._smooth = RBFInterpolator(np.array(list(self._known)), logit(shares), smoothing=1e-4)
+
+
+class SummaryEvidence:
+    """Each score counts as so many trials, each correct with the model's mean probability."""
+
+    def __init__(self, scores: pd.DataFrame, surface: Surface, names: list[str]) -> None:
+        self._surface = surface
+        rows = surface.rows
+        keys = ["name", "relation", "type", "nodes"]
+        cell_of = scores.groupby(keys, sort=False, dropna=False).ngroup().to_numpy()
+        cells = scores.drop_duplicates(keys)[[*keys, "phase"]].reset_index(drop=True)
+        weights = np.zeros((len(cells), len(rows)))
+        # A log of tests alone shows no training, so there "unrelated" does not mean a pretest.
+        early = (cells["type"] == "unrelated") & (cells["type"] != "unrelated").any()
+        for index, cell in enumerate(cells.itertuples()):
+            for at in _matching(cell, rows, names):
+                if not early[index] or rows[at].kinship.type == "unrelated":
+                    weights[index, at] = rows[at].trials
+        sizes = weights.sum(axis=1)
+        cells["label"] = cells["relation"].where(cells["relation"] != "", cells["type"])
+        labels = cells["label"].mask(early, cells["relation"] + " before training").str.strip()
+        self.unmatched = labels[sizes == 0].tolist()
+        kept = sizes[cell_of] > 0
+        given = scores["trials"].to_numpy(float)
+        self._each_trials = np.where(np.isnan(given), sizes[cell_of], given)[kept]
+        self._each_right = self._each_trials * scores["correct"].to_numpy()[kept]
+        self._cell_of = (np.cumsum(sizes > 0) - 1)[cell_of[kept]]
+        self._cells = cells[sizes > 0].reset_index(drop=True)
+        self._weights = weights[sizes > 0] / sizes[sizes > 0, None]
+        self._trials = np.bincount(self._cell_of, self._each_trials, len(self._cells))
+        self._right = np.bincount(self._cell_of, self._each_right, len(self._cells))
+        self.trials = int(self._trials.sum())
+        self.guessing = -float(self.costs(surface.chance[None])[0])
+
+    def costs(self, shares: Point) -> Point:
+        chance = shares @ self._weights.T
+        wrong = self._trials - self._right
+        costs: Point = -(np.log(chance) @ self._right + np.log1p(-chance) @ wrong)
+        return costs
+
+    def cost(self, point: Point) -> float:
+        self._surface.pulse()
+        if not len(point):
+            return -self.log_likelihood(point)
+        return float(self.costs(self._surface.smooth(point[None]))[0])
+
+    def log_likelihood(self, point: Point) -> float:
+        return -float(self.costs(self._surface.simulated(point)[0][None])[0])
+
+    def dispersion(self, point: Point) -> float:
+        """Pearson's estimate. People differ, and one person's trials are not independent."""
+        chance = self._chance(point)[self._cell_of]
+        expected = self._each_trials * chance
+        squares = (self._each_right - expected) ** 2 / (expected * (1 - chance) + 0.1)
+        freedom = len(squares) - len(point)
+        return max(1.0, float(squares.sum()) / freedom) if freedom > 0 else 1.0
+
+    def predictions(self, point: Point) -> pd.DataFrame:
+        chance = self._chance(point)
+        return self._cells[["phase", "name", "type", "label"]].assign(
+            cycle=1,
+            part="test",
+            trials=self._trials.astype(np.int64),
+            observed=self._right / self._trials,
+            predicted=chance,
+            variance=self._trials * chance * (1 - chance),
+        )
+
+    def remarks(self, point: Point) -> list[str]:
+        if (mastered := self._surface.simulated(point)[1]) < 0.5:
+            return [f"With these estimates only {mastered:.0%} of simulated participants master "
+                    "training, and the predictions rest on them."]  # fmt: skip
+        return []
+
+    def _chance(self, point: Point) -> Point:
+        return np.asarray(self._weights @ self._surface.simulated(point)[0])
+
+
+def require_tests(surface: Surface) -> None:
+    if not surface.rows:
+        raise InputError("The experiment has no test to compare these scores with. Add one.")
+
+
+def _matching(cell: Any, rows: list[Row], names: list[str]) -> list[int]:
+    """The experiment's test relations that a score is about."""
+    if cell.relation:
+        found = [at for at, row in enumerate(rows) if row.relation == cell.relation]
+    else:
+        found = [
+            at
+            for at, row in enumerate(rows)
+            if row.kinship.type == cell.type
+            and (pd.isna(cell.nodes) or row.kinship.nodes == cell.nodes)
+        ]
+    last_stage = max((rows[at].stage for at in found), default=0)
+    for narrower in (
+        lambda row: cell.name.casefold() in (names[row.phase].casefold(), f"phase {row.phase + 1}"),
+        lambda row: row.kinship.type == cell.type,
+        lambda row: row.kinship.type != "unrelated",  # not a pretest
+        lambda row: row.stage == last_stage,
+    ):
+        found = [at for at in found if narrower(rows[at])] or found
+    return found

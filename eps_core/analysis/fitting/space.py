@@ -1,0 +1,102 @@
+"""The free parameters of a fit, each mapped onto 0 to 1 so that the search treats them alike."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from eps_core.base.numbers import show_number
+from eps_core.base.parameter import Parameter, Range, Value
+from eps_core.base.problems import InputError
+from eps_core.equivalence.models.parameters import find_parameter, parameters_of
+
+Settings = Mapping[str, Value]
+Bounds = Mapping[str, tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Axis:
+    parameter: Parameter
+    low: float
+    high: float
+
+    def value(self, place: float) -> float:
+        if not 0 < place < 1:
+            return self.low if place <= 0 else self.high
+        if not self.parameter.log:
+            return self.low + place * (self.high - self.low)
+        # Even in ratios above the usual low end, and linear below it, so that 0 is reachable.
+        knee = self.parameter.usual[0]
+        value = (self.low + knee) * math.exp(place * self._span) - knee
+        return min(max(value, self.low), self.high)
+
+    def place(self, value: float) -> float:
+        value = min(max(value, self.low), self.high)
+        if not self.parameter.log:
+            return (value - self.low) / (self.high - self.low)
+        knee = self.parameter.usual[0]
+        return math.log((value + knee) / (self.low + knee)) / self._span
+
+    @property
+    def _span(self) -> float:
+        knee = self.parameter.usual[0]
+        return math.log((self.high + knee) / (self.low + knee))
+
+
+@dataclass(frozen=True)
+class Space:
+    fixed: Mapping[
+        str, float | str
+    ]  # every setting; the free ones' values are where the search starts
+    axes: tuple[Axis, ...]
+
+    @property
+    def start(self) -> list[float]:
+        return [axis.place(float(self.fixed[axis.parameter.key])) for axis in self.axes]
+
+    def settings(self, places: Iterable[float]) -> dict[str, Value]:
+        pairs = zip(self.axes, places, strict=True)
+        return {**self.fixed, **{axis.parameter.key: axis.value(place) for axis, place in pairs}}
+
+
+def fittable(settings: Settings) -> list[Parameter]:
+    return [row for row in parameters_of(str(settings["name"])) if not row.choices]
+
+
+def why_idle(parameter: Parameter, settings: Settings) -> str:
+    """Empty if the parameter has an effect under these settings."""
+    need = parameter.needs
+    return need.reason if need and settings[need.key] not in need.values else ""
+
+
+def free_keys(words: str | Iterable[str], settings: Settings) -> list[str]:
+    """Checked keys, from a list or from text such as "gamma,K1"."""
+    listed = (
+        words.replace(";", ",").replace(" ", ",").split(",") if isinstance(words, str) else words
+    )
+    rows = fittable(settings)
+    symbols = {row.symbol: row.key for row in rows}
+    keys = []
+    for word in filter(None, map(str.strip, listed)):
+        row = find_parameter(symbols.get(word, word), str(settings["name"]))
+        if row not in rows:
+            cause = "is a choice, not a number" if row.choices else "belongs to another model"
+            raise InputError(f'"{word}" {cause}. Fit any of: {", ".join(r.key for r in rows)}.')
+        keys.append(row.key)
+    if not keys:
+        raise InputError(f"Name a parameter to fit: {', '.join(row.key for row in rows)}.")
+    return list(dict.fromkeys(keys))
+
+
+def space_of(settings: Settings, free: Iterable[str], bounds: Bounds) -> Space:
+    """A range of individual differences counts as its middle."""
+    fixed = {k: (v.low + v.high) / 2 if isinstance(v, Range) else v for k, v in settings.items()}
+    rows = {row.key: row for row in fittable(settings)}
+    axes = []
+    for row in (rows[key] for key in free if key in rows):
+        widest = min(max(row.usual[1], 2 * float(fixed[row.key])), row.legal[1])
+        low, high = bounds.get(row.key, (row.legal[0], widest))
+        if not row.legal[0] <= low < high <= row.legal[1]:
+            ends = " to ".join(map(show_number, row.legal))
+            raise InputError(f"The bounds of {row.label} must rise, and lie within {ends}.")
+        axes.append(Axis(row, low, high))
+    return Space(fixed, tuple(axes))

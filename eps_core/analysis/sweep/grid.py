@@ -1,0 +1,188 @@
+"""A sweep's plan: an experiment, its axes, and the experiment of each cell."""
+
+import math
+import random
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from eps_core import kinds
+from eps_core.analysis.sweep.axes import Axis, parse_axes, refuse_too_many
+from eps_core.base.parameter import Parameter, Value
+from eps_core.base.problems import InputError, Problem, errors_in
+from eps_core.equivalence.design import templates
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.models.parameters import parameters_of
+from eps_core.files.experiment.document import AnyExperiment
+
+_DESIGN_KEYS = frozenset(row.key for row in templates.ANSWERS)
+_OF_STIMULI = ("classes", "comparisons")  # these reach groups with phases of their own too
+_CELLS_TRIED = 24
+_GOLDEN = 0.6180339887
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """Cells count from 0, and the last axis changes fastest."""
+
+    experiment: AnyExperiment
+    axes: tuple[Axis, ...]
+
+    def __post_init__(self) -> None:
+        keys = [axis.key for axis in self.axes]
+        if not keys:
+            raise InputError("Name a setting to vary, such as k2=0:1:11.")
+        if twice := [axis for axis in self.axes if keys.count(axis.key) > 1]:
+            raise InputError(f"{twice[0].label} is varied twice. Vary each setting once.")
+        refuse_too_many(self.size)
+
+    @classmethod
+    def of(cls, experiment: AnyExperiment, *vary: str) -> "Sweep":
+        """`Sweep.of(experiment, "k2=0:1:11", "policy=standard,softmax")`"""
+        return cls(experiment, parse_axes(experiment, vary))
+
+    @cached_property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(len(axis.values) for axis in self.axes)
+
+    @cached_property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    def steps_at(self, cell: int) -> list[int]:
+        """A cell's place along each axis."""
+        steps = []
+        for length in reversed(self.shape):
+            cell, step = divmod(cell, length)
+            steps.append(step)
+        return steps[::-1]
+
+    def settings_at(self, cell: int) -> dict[str, Value]:
+        pairs = zip(self.axes, self.steps_at(cell), strict=True)
+        return {axis.key: axis.values[step] for axis, step in pairs}
+
+    def experiment_at(self, cell: int) -> AnyExperiment:
+        return with_settings(self.experiment, self.settings_at(cell))
+
+    def describe(self, cell: int) -> str:
+        settings = self.settings_at(cell)
+        return ", ".join(f"{axis.label} = {axis.show(settings[axis.key])}" for axis in self.axes)
+
+    def cell_of(self, experiment: AnyExperiment) -> int | None:
+        """The cell whose varied settings an experiment has, if any."""
+        settings = {**experiment.settings(), **experiment.model}
+        if isinstance(experiment, Experiment) and experiment.template:
+            settings |= templates.answers_of(experiment.template)
+        cell = 0
+        for axis in self.axes:
+            if settings.get(axis.key) not in axis.values:
+                return None
+            cell = cell * len(axis.values) + axis.values.index(settings[axis.key])
+        return cell
+
+    def shuffled(self) -> list[int]:
+        """The order of running. The whole picture takes shape early, and the pace is steady."""
+        return random.Random(0).sample(range(self.size), self.size)
+
+    def spread(self, count: int) -> list[int]:
+        """Up to `count` cells that stand for the grid, from its middle on by golden sections."""
+        stride = round(self.size * _GOLDEN)
+        while math.gcd(stride, self.size) != 1:
+            stride += 1
+        turns = range(min(count, self.size))
+        return [(self.size // 2 + turn * stride) % self.size for turn in turns]
+
+    @cached_property
+    def essence(self) -> AnyExperiment:
+        """The experiment without what cannot change a cell: its words, and the varied values."""
+        first = {axis.key: next(filter(axis.allows, axis.values)) for axis in self.axes}
+        plain = replace(with_settings(self.experiment, first), title="", description="")
+        plain = replace(plain, citation="", model=dict(sorted(plain.model.items())))
+        if isinstance(plain, Experiment):
+            return replace(plain, grouping="phase", printed=None)
+        return plain
+
+    def fits(self, experiment: AnyExperiment) -> bool:
+        """Whether sweeping that experiment would give the same cells."""
+        try:
+            return Sweep(experiment, self.axes).essence == self.essence
+        except InputError:
+            return False
+
+    def problems(self) -> list[Problem]:
+        """Errors that no cell escapes, and warnings about axes that will do less than it seems."""
+        errors = errors_in(kinds.check(self.experiment))
+        if errors and not any(map(self._valid, self.spread(_CELLS_TRIED))):
+            return errors
+        return [
+            Problem(code, message, severity="warning")
+            for axis in self.axes
+            for code, message in self._doubts(axis)
+        ]
+
+    def _valid(self, cell: int) -> bool:
+        try:
+            return not errors_in(kinds.check(self.experiment_at(cell)))
+        except InputError:
+            return False
+
+    def _doubts(self, axis: Axis) -> Iterator[tuple[str, str]]:
+        if outside := [value for value in axis.values if not axis.allows(value)]:
+            low, high = map(axis.parameter.show, axis.parameter.legal)
+            more = f" and {len(outside) - 1:,} more" if outside[1:] else ""
+            cells = f"The cells at {axis.show(outside[0])}{more} will be marked as invalid."
+            yield "outside-limits", f"{axis.label} must be from {low} to {high}. {cells}"
+        groups = range(len(self.experiment.groups))
+        if own := [self.experiment.groups[g].name for g in groups if self._overrides(g, axis)]:
+            who = "any group" if len(own) == len(groups) else ", ".join(own)
+            what = "phases" if axis.of_design else "value"
+            reason = f"A group with its own {what} keeps {'them' if axis.of_design else 'it'}."
+            yield "overridden", f"Varying {axis.label} does not reach {who}. {reason}"
+        reached = [group for group in groups if not self._overrides(group, axis)]
+        if axis.of_design or not reached:
+            return
+        rows = [(g, row) for g in reached for row in self._rows(g) if row.key == axis.key]
+        needs = [(group, row.needs) for group, row in rows if row.needs]
+        if not rows:
+            reason = "It belongs to a model that this experiment does not run."
+            yield "no-effect", f"Varying {axis.label} has no effect. {reason}"
+        elif len(needs) == len(rows) and not any(
+            set(need.values) & set(self._possible(group, need.key)) for group, need in needs
+        ):
+            yield "no-effect", f"Varying {axis.label} has no effect. {needs[0][1].reason}"
+
+    def _overrides(self, group: int, axis: Axis) -> bool:
+        if axis.of_design and isinstance(self.experiment, Experiment):
+            return self.experiment.groups[group].phases is not None and axis.key not in _OF_STIMULI
+        return axis.key in self.experiment.groups[group].model
+
+    def _rows(self, group: int) -> list[Parameter]:
+        if not isinstance(self.experiment, Experiment):
+            return list(self.experiment.parameters(group))
+        return [row for name in self._possible(group, "name") for row in parameters_of(str(name))]
+
+    def _possible(self, group: int, key: str) -> tuple[Value, ...]:
+        """The values that a group's setting takes over the sweep."""
+        for axis in self.axes:
+            if axis.key == key and not self._overrides(group, axis):
+                return axis.values
+        experiment = self.experiment
+        given = {**experiment.model, **experiment.groups[group].model}
+        return (given.get(key, experiment.parameter(key, group).default),)
+
+
+def with_settings(experiment: AnyExperiment, settings: Mapping[str, Value]) -> AnyExperiment:
+    """As `--set` would, but for a template's answers too. Validation checks the model's values."""
+    model = {key: value for key, value in settings.items() if key not in _DESIGN_KEYS}
+    experiment = replace(experiment, model={**experiment.model, **model})
+    if len(model) == len(settings):
+        return experiment
+    if not isinstance(experiment, Experiment) or experiment.template is None:
+        raise InputError("Only an experiment made from a template has a design to vary.")
+    template = experiment.template
+    untitled = experiment.title == templates.template_title(template)
+    for key, value in settings.items():
+        if key in _DESIGN_KEYS:
+            template = templates.with_answer(template, key, value)
+    title = templates.template_title(template) if untitled else experiment.title
+    return templates.apply_template(replace(experiment, title=title), template)

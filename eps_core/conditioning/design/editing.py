@@ -1,0 +1,110 @@
+"""Changes to a design. Each returns a new experiment."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from eps_core.base import limits
+from eps_core.base.problems import InputError
+from eps_core.conditioning.design.experiment import ConditioningExperiment, Group, Phase
+from eps_core.conditioning.design.notation import Cell, Trial, cell_text, parse_cell
+from eps_core.conditioning.parameters import MODELS, PRIOR_KEYS, PRIOR_PRESETS, find_parameter
+
+_SHUFFLE_MARKS = {None: "", "random": "rand/", "random-miniblocks": "!"}
+
+
+def phase_count(experiment: ConditioningExperiment) -> int:
+    return max((len(group.phases) for group in experiment.groups), default=0)
+
+
+def phase_at(experiment: ConditioningExperiment, group: int, phase: int) -> Phase:
+    """A group with fewer phases than the others has empty ones past its last."""
+    phases = experiment.groups[group].phases
+    return phases[phase] if phase < len(phases) else Phase()
+
+
+def with_phase(
+    experiment: ConditioningExperiment, group: int, phase: int, **changes: Any
+) -> ConditioningExperiment:
+    before = phase_at(experiment, group, phase)
+    if (after := replace(before, **changes)) == before:
+        return experiment
+    phases = [*experiment.groups[group].phases]
+    phases += [Phase()] * (phase + 1 - len(phases))
+    phases[phase] = after
+    return experiment.with_group(group, replace(experiment.groups[group], phases=tuple(phases)))
+
+
+def insert_phase(experiment: ConditioningExperiment, place: int) -> ConditioningExperiment:
+    """An empty phase for every group."""
+    if phase_count(experiment) >= limits.PHASES:
+        raise InputError(f"A group can have at most {limits.PHASES} phases.")
+
+    def longer(group: Group) -> Group:
+        gap = (Phase(),) * max(1, place + 1 - len(group.phases))
+        return replace(group, phases=(*group.phases[:place], *gap, *group.phases[place:]))
+
+    return replace(experiment, groups=tuple(map(longer, experiment.groups)))
+
+
+def remove_phase(experiment: ConditioningExperiment, place: int) -> ConditioningExperiment:
+    def shorter(group: Group) -> Group:
+        phases = (*group.phases[:place], *group.phases[place + 1 :])
+        return replace(group, phases=phases or (Phase(),))
+
+    return replace(experiment, groups=tuple(map(shorter, experiment.groups)))
+
+
+def add_trials(text: str, trial: Trial, count: int) -> str:
+    """A cell's text with more trials. Text with a mistake is refused, so that none is lost."""
+    cell = parse_cell(text)
+    trials = list(cell.trials)
+    place = next((i for i, (_, other) in enumerate(trials) if other == trial), len(trials))
+    had = trials[place][0] if place < len(trials) else 0
+    trials[place : place + 1] = [(had + count, trial)]
+    return _text(cell._replace(trials=tuple(trials)))
+
+
+def remove_trials(text: str, place: int) -> str:
+    cell = parse_cell(text)
+    return _text(cell._replace(trials=(*cell.trials[:place], *cell.trials[place + 1 :])))
+
+
+def _text(cell: Cell) -> str:
+    words = [cell_text(cell.trials), *(f"#{probe}" for probe in cell.probes)]
+    return (_SHUFFLE_MARKS[cell.order] + " ".join(words)).strip()
+
+
+def with_cells(
+    experiment: ConditioningExperiment, group: int, phase: int, rows: Sequence[Sequence[str]]
+) -> ConditioningExperiment:
+    """A block of cells from a spreadsheet, with more groups and phases where it needs them."""
+    widest = max(map(len, rows), default=0)
+    if group + len(rows) > limits.GROUPS or phase + widest > limits.PHASES:
+        raise InputError(f"The limits are {limits.GROUPS} groups and {limits.PHASES} phases.")
+    added = range(len(experiment.groups), group + len(rows))
+    groups = [*experiment.groups, *(Group(f"Group {number + 1}") for number in added)]
+    for index, row in enumerate(rows, group):
+        phases = [*groups[index].phases]
+        phases += [Phase()] * (phase + len(row) - len(phases))
+        for place, text in enumerate(row, phase):
+            phases[place] = replace(phases[place], trials=text.strip())
+        groups[index] = replace(groups[index], phases=tuple(phases))
+    return replace(experiment, groups=tuple(groups))
+
+
+def with_model(experiment: ConditioningExperiment, model: str, on: bool) -> ConditioningExperiment:
+    chosen = {*experiment.models, model} if on else set(experiment.models) - {model}
+    return replace(experiment, models=tuple(name for name in MODELS if name in chosen))
+
+
+def with_prior(experiment: ConditioningExperiment, preset: str) -> ConditioningExperiment:
+    others = {key: value for key, value in experiment.model.items() if key not in PRIOR_KEYS}
+    return replace(experiment, model={**others, **PRIOR_PRESETS[preset]})
+
+
+def prior_preset(experiment: ConditioningExperiment) -> str | None:
+    """The name of the preset that the shared prior equals, if any."""
+    usual = {key: find_parameter(key).default for key in PRIOR_KEYS}
+    own = {key: experiment.model.get(key, value) for key, value in usual.items()}
+    return next((name for name, changes in PRIOR_PRESETS.items() if usual | changes == own), None)

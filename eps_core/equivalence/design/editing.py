@@ -1,0 +1,278 @@
+"""Edits to an experiment's phases and stimuli. Each returns a new experiment.
+
+`group` picks the phases as in `Experiment.phases_of`: the group's own if it has them, and
+otherwise the shared ones.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from string import ascii_uppercase
+
+from eps_core.base import limits
+from eps_core.base.problems import InputError
+from eps_core.equivalence.design.experiment import Experiment, Stimuli, Template
+from eps_core.equivalence.design.phase import Phase, PhaseType, Rule, TrialType, phase_names
+from eps_core.equivalence.design.relations import teaches
+from eps_core.equivalence.design.routing import go_back_target
+from eps_core.equivalence.design.templates import (
+    TEST_CRITERION,
+    apply_template,
+    template_phases,
+    template_title,
+)
+from eps_core.equivalence.design.trial_edits import with_trials, without_trials
+
+# A phase, and the index that it had before the edit (None if it is new).
+_Tracked = tuple[int | None, Phase]
+
+
+def empty_experiment() -> Experiment:
+    return Experiment(stimuli=Stimuli(sets=dict.fromkeys("ABC", "")))
+
+
+def tidy(phase: Phase) -> Phase:
+    """Reset what does not apply to the phase's type and rules, as saving and loading would."""
+    if phase.type == "delay":
+        return Phase("delay", phase.name, length=phase.length)
+    if phase.type == "pretrained":
+        links = dict.fromkeys(phase.trials, 1)
+        return Phase("pretrained", phase.name, links, strength=phase.strength)
+    kept = ["trials", "comparisons", "foils"]
+    if phase.type == "train":
+        kept += ["rule", phase.rule, "feedback", "correction"]
+        kept += ["max_blocks"] if phase.rule != "blocks" else []
+    else:
+        kept += ["blocks", "criterion"]
+        if phase.criterion is not None:
+            kept += ["each_type", "on_fail"]
+            kept += ["back_to", "max_cycles"] if phase.on_fail == "go-back" else []
+    return Phase(phase.type, phase.name, **{key: getattr(phase, key) for key in kept})
+
+
+def new_phase(type: PhaseType, earlier: Sequence[Phase] = ()) -> Phase:
+    """An empty phase. A test takes the criterion of the test before it."""
+    if type != "test":
+        return Phase(type)
+    tests = [phase for phase in earlier if phase.type == "test"]
+    return Phase("test", criterion=tests[-1].criterion if tests else TEST_CRITERION)
+
+
+def with_type(phase: Phase, type: PhaseType, classes: int) -> Phase:
+    """The same trials in a phase of another type, with that type's usual rules."""
+    if type == phase.type:
+        return phase
+    fresh = replace(new_phase(type), name=phase.name)
+    if phase.type == "pretrained":  # its links have no counts
+        return with_trials(fresh, dict.fromkeys(phase.trials), classes)
+    return replace(fresh, trials=phase.trials, comparisons=phase.comparisons, foils=phase.foils)
+
+
+def with_rule(phase: Phase, rule: Rule) -> Phase:
+    """Another mastery rule. A share and a number correct convert into each other."""
+    size = phase.block_size
+    if rule == "at_least" != phase.rule:
+        phase = replace(phase, at_least=max(1, math.ceil(round(phase.mastery * size, 9))))
+    elif (phase.rule, rule) == ("at_least", "mastery") and 0 < phase.at_least <= size:
+        phase = replace(phase, mastery=100 * phase.at_least // size / 100)
+    return replace(phase, rule=rule)
+
+
+def insert_phase(experiment: Experiment, group: int | None, at: int, phase: Phase) -> Experiment:
+    tracked = _tracked(experiment, group)
+    if len(tracked) >= limits.PHASES:
+        raise InputError(f"The limit is {limits.PHASES} phases.")
+    tracked.insert(at, (None, tidy(phase)))
+    return _with_tracked(experiment, group, tracked)
+
+
+def duplicate_phase(experiment: Experiment, group: int | None, index: int) -> Experiment:
+    phases = experiment.phases_of(group)
+    name = phases[index].name and _unused_name(phases[index].name, phases)
+    return insert_phase(experiment, group, index + 1, replace(phases[index], name=name))
+
+
+def delete_phase(experiment: Experiment, group: int | None, index: int) -> Experiment:
+    tracked = _tracked(experiment, group)
+    del tracked[index]
+    return _with_tracked(experiment, group, tracked)
+
+
+def move_phase(experiment: Experiment, group: int | None, index: int, to: int) -> Experiment:
+    tracked = _tracked(experiment, group)
+    tracked.insert(to, tracked.pop(index))
+    return _with_tracked(experiment, group, tracked)
+
+
+def set_phase(experiment: Experiment, group: int | None, index: int, phase: Phase) -> Experiment:
+    """Replace one phase. Tests that lead back to it follow a change of name."""
+    tracked = _tracked(experiment, group)
+    tracked[index] = (index, _renamed_with_contents(tracked[index][1], tidy(phase)))
+    return _with_tracked(experiment, group, tracked)
+
+
+def set_go_back(experiment: Experiment, group: int | None, test: int, target: int) -> Experiment:
+    """Send those who fail a test back to a phase, which is given a name if it needs one."""
+    phases = list(experiment.phases_of(group))
+    phases[test] = replace(phases[test], on_fail="go-back")
+    _link(phases, test, target)
+    return _with_phases(experiment, group, phases)
+
+
+def retraining_target(phases: Sequence[Phase], test: int) -> int:
+    """Where a failed test most likely leads: the latest training, or else the test itself."""
+    return next((at for at in range(test, -1, -1) if phases[at].type == "train"), test)
+
+
+def remove_relation(
+    experiment: Experiment, group: int | None, relation: str, trained: bool
+) -> Experiment:
+    """Take a relation out of every phase that trains it, or else of every one that tests it."""
+    return _without(
+        experiment,
+        group,
+        lambda phase, trial: trial.relation == relation and teaches(phase) == trained,
+    )
+
+
+def set_own_phases(experiment: Experiment, group: int, own: bool) -> Experiment:
+    """Give a group its own copy of the shared phases, or return it to the shared ones."""
+    phases = experiment.phases_of(group)
+    shared = experiment.phases or phases
+    groups = list(experiment.groups)
+    groups[group] = replace(groups[group], phases=phases if own else None)
+    return replace(experiment, phases=shared, groups=tuple(groups), template=None)
+
+
+def rebuild(experiment: Experiment, group: int | None, template: Template) -> Experiment:
+    """Replace the phases with a template's. Classes and comparisons are the same for all groups."""
+    if group is None or experiment.groups[group].phases is None:
+        rebuilt = apply_template(experiment, template)
+        if experiment.template and experiment.title == template_title(experiment.template):
+            return replace(rebuilt, title=template_title(template))
+        return rebuilt
+    stimuli = replace(
+        experiment.stimuli, classes=template.classes, comparisons=template.comparisons
+    )
+    rebuilt = _with_phases(experiment, group, template_phases(template))
+    return replace(rebuilt, stimuli=stimuli, template=None)
+
+
+def letters_of(experiment: Experiment, group: int | None) -> list[str]:
+    """The sets to show: those in use, and those that were added or labelled."""
+    return sorted({*experiment.sets_of(group), *experiment.stimuli.sets})
+
+
+def add_set(experiment: Experiment, group: int | None) -> Experiment:
+    taken = letters_of(experiment, group)
+    letter = next((letter for letter in ascii_uppercase if letter not in taken), None)
+    if letter is None:
+        raise InputError(f"The limit is {limits.SETS} sets, A to Z.")
+    return label_set(experiment, letter, "")
+
+
+def remove_set(experiment: Experiment, group: int | None, letter: str) -> Experiment:
+    """Remove a set with its trials. It keeps its label while another group uses it."""
+    edited = _without(experiment, group, lambda _, trial: letter in trial.relation)
+    if any(letter in edited.sets_of(other) for other in range(len(edited.groups))):
+        sets = {key: label for key, label in edited.stimuli.sets.items() if key != letter or label}
+    else:
+        sets = {key: label for key, label in edited.stimuli.sets.items() if key != letter}
+    return replace(edited, stimuli=replace(edited.stimuli, sets=sets))
+
+
+def label_set(experiment: Experiment, letter: str, label: str) -> Experiment:
+    sets = dict(sorted({**experiment.stimuli.sets, letter: label.strip()}.items()))
+    return replace(experiment, stimuli=replace(experiment.stimuli, sets=sets))
+
+
+def label_class(experiment: Experiment, number: int, label: str) -> Experiment:
+    labels = list(experiment.stimuli.class_labels)
+    labels += [""] * (number - len(labels))
+    labels[number - 1] = label.strip()
+    while labels and not labels[-1]:
+        labels.pop()
+    return replace(experiment, stimuli=replace(experiment.stimuli, class_labels=tuple(labels)))
+
+
+def set_sizes(experiment: Experiment, classes: int, comparisons: int) -> Experiment:
+    """Change the numbers of classes and comparisons. A template makes its phases anew."""
+    old = experiment.template
+    if old is not None and template_phases(old) == experiment.phases:
+        new = rebuild(experiment, None, replace(old, classes=classes, comparisons=comparisons))
+        return replace(new, stimuli=replace(new.stimuli, sets=experiment.stimuli.sets))
+    stimuli = replace(
+        experiment.stimuli,
+        classes=classes,
+        comparisons=comparisons,
+        class_labels=experiment.stimuli.class_labels[:classes],
+    )
+    return replace(experiment, stimuli=stimuli, template=None)
+
+
+def _tracked(experiment: Experiment, group: int | None) -> list[_Tracked]:
+    return list(enumerate(experiment.phases_of(group)))
+
+
+def _without(
+    experiment: Experiment, group: int | None, goes: Callable[[Phase, TrialType], bool]
+) -> Experiment:
+    """Remove trials from every phase, and the phases that this leaves empty."""
+    tracked: list[_Tracked] = []
+    for index, phase in _tracked(experiment, group):
+        left = without_trials(phase, [trial for trial in phase.trials if goes(phase, trial)])
+        if left.trials or not phase.trials:
+            tracked.append((index, _renamed_with_contents(phase, left)))
+    return _with_tracked(experiment, group, tracked)
+
+
+def _renamed_with_contents(old: Phase, new: Phase) -> Phase:
+    """A name such as "Train AB", which only lists the contents, changes with them."""
+    if old.name and old.name == new.name == phase_names((replace(old, name=""),))[0]:
+        return replace(new, name=phase_names((replace(new, name=""),))[0])
+    return new
+
+
+def _with_tracked(experiment: Experiment, group: int | None, tracked: list[_Tracked]) -> Experiment:
+    """Store edited phases, with every test still leading back to the phase that it did."""
+    before = experiment.phases_of(group)
+    now_at = {old: new for new, (old, _) in enumerate(tracked)}
+    phases = [phase for _, phase in tracked]
+    for test, (old, phase) in enumerate(tracked):
+        if old is None or phase.on_fail != "go-back" or phase.back_to != before[old].back_to:
+            continue
+        target = go_back_target(before, old)
+        if target is not None and target in now_at and now_at[target] <= test:
+            _link(phases, test, now_at[target])
+    return _with_phases(experiment, group, phases)
+
+
+def _link(phases: list[Phase], test: int, target: int) -> None:
+    name = phases[target].name
+    if not name or any(phase.name == name for phase in phases[target + 1 : test + 1]):
+        name = _unused_name(phase_names((phases[target],))[0], phases)
+        phases[target] = replace(phases[target], name=name)
+    if phases[test].back_to != name:
+        phases[test] = replace(phases[test], back_to=name)
+
+
+def _unused_name(name: str, phases: Iterable[Phase]) -> str:
+    taken = {phase.name for phase in phases}
+    options = (name if number == 1 else f"{name} ({number})" for number in range(1, len(taken) + 2))
+    return next(option for option in options if option not in taken)
+
+
+def _with_phases(experiment: Experiment, group: int | None, phases: Iterable[Phase]) -> Experiment:
+    edited = tuple(phases)
+    if edited == experiment.phases_of(group):
+        return experiment
+    if group is None or experiment.groups[group].phases is None:
+        changed = replace(experiment, phases=edited, template=None)
+    else:
+        groups = list(experiment.groups)
+        groups[group] = replace(groups[group], phases=edited)
+        changed = replace(experiment, groups=tuple(groups), template=None)
+    # A set stays in the diagram when its last arrow goes.
+    for letter in set(experiment.sets_of(group)) - set(letters_of(changed, group)):
+        changed = label_set(changed, letter, "")
+    return changed

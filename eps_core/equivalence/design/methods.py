@@ -1,0 +1,254 @@
+"""An experiment as a Methods section: prose, a table of phases and a table of parameters."""
+
+from collections.abc import Iterator
+from html import escape
+from itertools import groupby
+from typing import NamedTuple
+
+from eps_core.base.numbers import show_number
+from eps_core.base.parameter import Range
+from eps_core.base.version import __version__
+from eps_core.base.wording import counted, listed, percent
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.design.phase import Phase, TrialType, phase_names
+from eps_core.equivalence.design.relations import TYPES, classify, trained_before
+from eps_core.equivalence.design.routing import go_back_target
+from eps_core.equivalence.design.templates import find_answer
+from eps_core.equivalence.design.wording import PHASE_TYPES, criterion_text
+from eps_core.equivalence.models.parameters import ENHANCED, EPS
+
+_MODELS = {
+    EPS: "equivalence projective simulation (EPS; Mofrad et al., 2020)",
+    ENHANCED: "Enhanced EPS (Mofrad et al., 2021)",
+}
+_MOST_LISTED = 8  # relations named in a sentence; the table has them all
+
+
+class Table(NamedTuple):
+    caption: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+def methods_text(experiment: Experiment) -> str:
+    """Plain text. Tabs separate a table's columns, so that word processors can convert it."""
+    blocks = paragraphs(experiment)
+    for caption, header, rows in tables(experiment):
+        lines = ["\t".join(" ".join(cell.split()) for cell in row) for row in [header, *rows]]
+        blocks.append("\n".join([caption, *lines]))
+    return "\n\n".join(blocks) + "\n"
+
+
+def methods_html(experiment: Experiment) -> str:
+    """The same as a piece of HTML, which pastes into a word processor with real tables."""
+    parts = [f"<p>{escape(text)}</p>" for text in paragraphs(experiment)]
+    for caption, header, rows in tables(experiment):
+        parts += [f"<p><i>{escape(caption)}</i></p>", '<table border="1" cellspacing="0">']
+        for tag, row in [("th", header), *(("td", row) for row in rows)]:
+            parts.append("<tr>" + "".join(f"<{tag}>{escape(c)}</{tag}>" for c in row) + "</tr>")
+        parts.append("</table>")
+    return "\n".join(parts)
+
+
+def paragraphs(experiment: Experiment) -> list[str]:
+    """One paragraph, and one more for each procedure if the groups have several."""
+    opening = " ".join([*_participants(experiment), *_stimuli(experiment)])
+    procedures = _procedures(experiment)
+    if len(procedures) == 1:
+        return [" ".join([opening, *_procedure(procedures[0][1])])]
+    return [
+        opening,
+        *(" ".join([f"{listed(names)}:", *_procedure(phases)]) for names, phases in procedures),
+    ]
+
+
+def tables(experiment: Experiment) -> list[Table]:
+    procedures = _procedures(experiment)
+    header = ["Phase", "Name", "Type", "Trials per block", "Feedback", "Criterion"]
+    return [
+        *(
+            Table(
+                "Phases" if len(procedures) == 1 else f"Phases: {listed(names)}",
+                header,
+                [_phase_row(index, phase) for index, phase in enumerate(phases)],
+            )
+            for names, phases in procedures
+        ),
+        _parameter_table(experiment),
+    ]
+
+
+def _procedures(experiment: Experiment) -> list[tuple[list[str], tuple[Phase, ...]]]:
+    """Each different list of phases, with the groups that get it."""
+    found: list[tuple[list[str], tuple[Phase, ...]]] = []
+    for index, group in enumerate(experiment.groups):
+        phases = experiment.phases_of(index)
+        if names := next((names for names, seen in found if seen == phases), None):
+            names.append(group.name)
+        else:
+            found.append(([group.name], phases))
+    return found
+
+
+def _participants(experiment: Experiment) -> Iterator[str]:
+    groups = range(len(experiment.groups))
+    settings = [experiment.settings(group) for group in groups]
+    models = listed(list(dict.fromkeys(_MODELS[str(given["name"])] for given in settings)))
+    who = counted(experiment.participants, "participant")
+    if len(groups) > 1:
+        who += f" in each of {len(groups)} groups ({'; '.join(g.name for g in experiment.groups)})"
+    yield (
+        f"We simulated {who} with {models}, in EPS Lab {__version__} (seed {experiment.seed}), "
+        "using the parameters in the table."
+    )
+    if any(isinstance(value, Range) for given in settings for value in given.values()):
+        yield "Where a range is given, each participant's value was drawn uniformly from it."
+
+
+def _stimuli(experiment: Experiment) -> Iterator[str]:
+    stimuli = experiment.stimuli
+    letters = sorted(
+        {s for group in range(len(experiment.groups)) for s in experiment.sets_of(group)}
+    )
+    sets = [f"{s}: {stimuli.sets[s]}" if stimuli.sets.get(s) else s for s in letters]
+    labels = [f"{n}: {label}" for n, label in enumerate(stimuli.class_labels, 1) if label]
+    named = f" ({', '.join(labels)})" if labels else ""
+    yield (
+        f"There were {stimuli.classes} classes{named} and {counted(len(sets), 'stimulus set')} "
+        f"({', '.join(sets) or 'none yet'}). Each matching-to-sample trial showed a sample and "
+        f"{stimuli.comparisons} comparisons, and the trials of a block came in random order."
+    )
+    if template := experiment.template:
+        structure, order, protocol = (
+            find_answer(key).show(getattr(template, key)).lower()
+            for key in ("structure", "order", "protocol")
+        )
+        yield (
+            f"The training structure was {structure}, with a {order} baseline and a "
+            f"{protocol} protocol."
+        )
+
+
+def _procedure(phases: tuple[Phase, ...]) -> Iterator[str]:
+    """Neighbouring phases with the same rules share their sentences."""
+    trained = trained_before(phases)
+    for rules, run in groupby(range(len(phases)), lambda index: list(_rules(phases, index))):
+        indices = list(run)
+        first, last = indices[0], indices[-1]
+        numbers = f"s {first + 1} {'and' if last == first + 1 else 'to'}" if last > first else ""
+        contents = _contents([phases[index] for index in indices], trained[first])
+        yield f"Phase{numbers} {last + 1} {contents}{rules[0]}."
+        yield from rules[1:]
+    caps = {p.max_blocks for p in phases if p.type == "train" and p.rule != "blocks"}
+    if caps:
+        cap = counted(min(caps), "block") if len(caps) == 1 else "the blocks given in the table"
+        yield f"Participants who did not master a training phase within {cap} were dismissed."
+    if any(phase.type == "test" and phase.criterion is not None for phase in phases):
+        yield "Participants who passed every test with a criterion had formed the classes."
+
+
+def _contents(run: list[Phase], trained: frozenset[str]) -> str:
+    trials = list(dict.fromkeys(trial for phase in run for trial in phase.trials))
+    if run[0].type == "delay":
+        return "was a delay" if len(run) == 1 else "were delays, each"
+    if run[0].type == "pretrained":
+        return f"linked {_named(trials)} without trials, as meaningful stimuli"
+    if run[0].type == "train":
+        return f"{'trained' if run[0].feedback else 'presented'} {_named(trials)}"
+    kinds = {trial: classify(trial.relation, trained).type for trial in trials}
+    parts = [
+        f"{'untrained relations' if kind == 'unrelated' else kind} ({_named(members)})"
+        for kind in TYPES
+        if (members := [trial for trial in trials if kinds[trial] == kind])
+    ]
+    return f"tested {listed(parts) or 'nothing'}"
+
+
+def _named(trials: list[TrialType]) -> str:
+    """Pairs of the same number go by their relation's name. An answer key is spelt out."""
+    keyed = {trial.relation for trial in trials if trial.sample_class != trial.answer_class}
+    names = list(dict.fromkeys(str(t) if t.relation in keyed else t.relation for t in trials))
+    if len(names) > _MOST_LISTED:
+        return counted(len({trial.relation for trial in trials}), "relation")
+    return listed(names) or "nothing"
+
+
+def _rules(phases: tuple[Phase, ...], index: int) -> Iterator[str]:
+    """The end of the phase's first sentence, and then whole sentences."""
+    phase = phases[index]
+    if phase.type == "delay":
+        yield f" worth {counted(phase.length, 'trial')} of forgetting"
+    elif phase.type == "pretrained":
+        yield f" (link weight {show_number(phase.strength)})"
+    elif phase.type == "train":
+        yield from _training_rules(phase)
+    else:
+        yield from _test_rules(phases, index)
+    if phase.comparisons is not None:
+        yield f"These trials showed {phase.comparisons} comparisons."
+    if phase.foils:
+        yield "Their foils were restricted as in the table."
+
+
+def _training_rules(phase: Phase) -> Iterator[str]:
+    feedback = {0.0: " without feedback", 1.0: ""}.get(
+        phase.feedback, f" with feedback on {percent(phase.feedback)} of trials"
+    )
+    if phase.rule == "blocks":
+        yield f"{feedback} for {counted(phase.blocks, 'block')}, with no criterion"
+    else:
+        block = "" if phase.rule == "consecutive" else " in a block"
+        yield f"{feedback} to a criterion of {criterion_text(phase)}{block}"
+    if phase.correction:
+        yield (
+            f"An error was followed by up to {counted(phase.correction, 'correction trial')}, "
+            "and only the first try was scored."
+        )
+
+
+def _test_rules(phases: tuple[Phase, ...], index: int) -> Iterator[str]:
+    phase = phases[index]
+    blocks = f" in {phase.blocks} blocks" if phase.blocks > 1 else ""
+    criterion = f", with a criterion of {text}" if (text := criterion_text(phase)) else ""
+    yield f" without feedback{blocks}{criterion}"
+    if phase.on_fail == "stop":
+        yield "Participants who failed went no further."
+    elif (target := go_back_target(phases, index)) is not None:
+        yield (
+            f"Participants who failed returned to Phase {target + 1}, for at most "
+            f"{counted(phase.max_cycles, 'attempt')} at the test."
+        )
+
+
+def _phase_row(index: int, phase: Phase) -> list[str]:
+    trials = ", ".join(f"{count} {trial}" for trial, count in phase.trials.items())
+    for trial, pool in phase.foils.items():
+        trials += f"; foils for {trial}: {', '.join(f'{trial.comparison_set}{n}' for n in pool)}"
+    if phase.type == "pretrained":
+        trials = ", ".join(map(str, phase.trials))
+    feedback = {"train": percent(phase.feedback), "test": "0%"}.get(phase.type, "")
+    criterion = criterion_text(phase)
+    if criterion and phase.type == "train":
+        criterion += f", within {counted(phase.max_blocks, 'block')}"
+    name = phase_names((phase,))[0]
+    return [str(index + 1), name, PHASE_TYPES[phase.type], trials, feedback, criterion]
+
+
+def _parameter_table(experiment: Experiment) -> Table:
+    """A column for each group if they differ. Settings without effect are left out."""
+    columns: list[dict[str, str]] = []
+    for group in range(len(experiment.groups)):
+        settings = experiment.settings(group)
+        columns.append(
+            {
+                row.label: row.show(settings[row.key])
+                for row in experiment.parameters(group)
+                if row.needs is None or settings[row.needs.key] in row.needs.values
+            }
+        )
+    names = [group.name for group in experiment.groups]
+    if all(column == columns[0] for column in columns):
+        names, columns = ["Value"], columns[:1]
+    labels = dict.fromkeys(label for column in columns for label in column)
+    rows = [[label, *(column.get(label, "") for column in columns)] for label in labels]
+    return Table("Model parameters", ["Parameter", *names], rows)

@@ -1,0 +1,86 @@
+"""One phase of a matching-to-sample experiment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+PhaseType = Literal["train", "test", "delay", "pretrained"]
+# What ends a training phase. Each names the Phase field, and the file key, that holds its number.
+Rule = Literal["mastery", "at_least", "consecutive", "blocks"]
+OnFail = Literal["continue", "stop", "go-back"]
+
+
+class TrialType(NamedTuple):
+    """`AB` (classes 0: every pair of the same number), or one pair such as `A1B2`."""
+
+    sample_set: str
+    comparison_set: str
+    sample_class: int = 0
+    answer_class: int = 0
+
+    @property
+    def relation(self) -> str:
+        return self.sample_set + self.comparison_set
+
+    def pairs(self, classes: int) -> list[tuple[int, int]]:
+        """Each (sample class, answer class) that it stands for, counted from 1."""
+        if self.sample_class:
+            return [(self.sample_class, self.answer_class)]
+        return [(number, number) for number in range(1, classes + 1)]
+
+    def __str__(self) -> str:
+        if not self.sample_class:
+            return self.relation
+        return f"{self.sample_set}{self.sample_class}{self.comparison_set}{self.answer_class}"
+
+
+@dataclass(frozen=True)
+class Phase:
+    type: PhaseType = "train"
+    name: str = ""
+    # Trials in one block. A pretrained phase lists its links here, and ignores the counts.
+    trials: Mapping[TrialType, int] = field(default_factory=dict)
+    comparisons: int | None = None  # None: the experiment's number
+    foils: Mapping[TrialType, tuple[int, ...]] = field(default_factory=dict)  # classes to draw from
+
+    rule: Rule = "mastery"
+    mastery: float = 0.9  # share correct in a block
+    at_least: int = 1  # number correct in a block: the k of "k of n"
+    consecutive: int = 10
+    blocks: int = 1  # a fixed number with no criterion; also how often a test's block is given
+    max_blocks: int = 100
+    feedback: float = 1.0  # each trial's chance of it
+    correction: int = 0  # most repeats of a trial after an error with feedback
+
+    criterion: float | None = None
+    each_type: bool = False  # the criterion must be met in each type of relation, not overall
+    on_fail: OnFail = "continue"
+    back_to: str = ""  # the name of this phase or an earlier one
+    max_cycles: int = 3  # tries at this test, after which the participant goes on
+
+    length: int = 100  # of a delay, in trials of forgetting
+    strength: float = 10.0  # h of pretrained links
+
+    @property
+    def block_size(self) -> int:
+        return sum(self.trials.values())
+
+    def foil_classes(self, relation: str, sample: int, answer: int, classes: int) -> list[int]:
+        """What a pair's foils are drawn from: its own list, its relation's, or every class."""
+        pair = TrialType(relation[0], relation[1], sample, answer)
+        pool = self.foils.get(pair, self.foils.get(TrialType(relation[0], relation[1])))
+        return sorted(set(range(1, classes + 1) if pool is None else pool) - {answer})
+
+
+def phase_names(phases: tuple[Phase, ...]) -> list[str]:
+    """What results call each phase: its name, or else one made from its contents."""
+    return [phase.name or _default_name(phase) for phase in phases]
+
+
+def _default_name(phase: Phase) -> str:
+    if phase.type == "delay":
+        return f"Delay of {phase.length} trials"
+    listed = [str(trial) for trial in sorted(phase.trials)]
+    if len(listed) > 6:
+        listed = [*listed[:4], f"and {len(listed) - 4} more"]
+    return " ".join([phase.type.capitalize(), *listed])

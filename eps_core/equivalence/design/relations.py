@@ -1,0 +1,90 @@
+"""Relation types and nodal distance, from what has been trained."""
+
+import functools
+from collections import deque
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from eps_core.equivalence.design.phase import Phase
+
+RelationType = Literal["baseline", "symmetry", "transitivity", "equivalence", "unrelated"]
+TYPES: tuple[RelationType, ...] = (
+    "baseline", "symmetry", "transitivity", "equivalence", "unrelated",
+)  # fmt: skip
+
+
+class Kinship(NamedTuple):
+    """How a relation follows from training."""
+
+    type: RelationType
+    nodes: int | None
+
+    @property
+    def label(self) -> str:
+        """The paper's short name: Bsl, Sym, 1-Tr, 3-Eq."""
+        short = {"baseline": "Bsl", "symmetry": "Sym", "unrelated": "Unrelated"}
+        return short.get(self.type) or f"{self.nodes}-{self.type[:2].capitalize()}"
+
+
+def classify(relation: str, trained: frozenset[str]) -> Kinship:
+    """The type of a relation such as "CA", given trained ones such as {"AB", "BC"}."""
+    if relation in trained:
+        return Kinship("baseline", 0)
+    if relation[::-1] in trained:
+        return Kinship("symmetry", 0)
+    start, end = relation[0], relation[1]
+    if end in (forward := _hops(start, trained, False)):
+        return Kinship("transitivity", forward[end] - 1)
+    if end in (any_way := _hops(start, trained, True)):
+        return Kinship("equivalence", any_way[end] - 1)
+    return Kinship("unrelated", None)
+
+
+def trained_before(phases: Iterable[Phase]) -> list[frozenset[str]]:
+    """The relations trained before each phase, and, as one more item, by the end."""
+    history = [frozenset[str]()]
+    for phase in phases:
+        taught = {trial.relation for trial in phase.trials} if teaches(phase) else set()
+        history.append(history[-1] | taught)
+    return history
+
+
+def teaches(phase: Phase) -> bool:
+    return phase.type == "pretrained" or (phase.type == "train" and phase.feedback > 0)
+
+
+def stages(phases: Iterable[Phase], classes: int) -> list[int]:
+    """Each phase's stage, from 1. Tests of different stages are not pooled.
+
+    A stage begins when an answer key contradicts an earlier one, as in a reversal, provided that
+    the stage before it holds a test.
+    """
+    answers: dict[tuple[str, int, bool], set[int]] = {}
+    numbers: list[int] = []
+    stage, tested = 1, False
+    for phase in phases:
+        is_test = phase.type == "test"
+        key: dict[tuple[str, int, bool], set[int]] = {}
+        for trial in phase.trials:
+            for sample, answer in trial.pairs(classes):
+                key.setdefault((trial.relation, sample, is_test), set()).add(answer)
+        if tested and any(not given & answers.get(item, given) for item, given in key.items()):
+            stage, tested = stage + 1, False
+            answers = {item: given for item, given in answers.items() if not item[2]}
+        answers.update(key)
+        tested = tested or is_test
+        numbers.append(stage)
+    return numbers
+
+
+@functools.lru_cache(maxsize=1024)
+def _hops(start: str, trained: frozenset[str], both_ways: bool) -> dict[str, int]:
+    arrows = trained | {relation[::-1] for relation in trained} if both_ways else trained
+    hops, queue = {start: 0}, deque(start)
+    while queue:
+        here = queue.popleft()
+        for arrow in arrows:
+            if arrow[0] == here and arrow[1] not in hops:
+                hops[arrow[1]] = hops[here] + 1
+                queue.append(arrow[1])
+    return hops

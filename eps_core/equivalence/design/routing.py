@@ -1,0 +1,25 @@
+"""Where a participant goes after failing a test."""
+
+from eps_core.equivalence.design.phase import Phase
+
+
+def go_back_target(phases: tuple[Phase, ...], index: int) -> int | None:
+    """The phase that a failed test leads back to: the nearest one with the name that it gives."""
+    test = phases[index]
+    if test.type != "test" or test.on_fail != "go-back" or not test.back_to:
+        return None
+    return next((at for at in range(index, -1, -1) if phases[at].name == test.back_to), None)
+
+
+def most_visits(phases: tuple[Phase, ...]) -> list[int]:
+    """How often each phase can be entered.
+
+    A test's tries are counted over the whole experiment and never reset, so nested loops add up
+    rather than multiply, and none can run for ever.
+    """
+    visits = [1] * len(phases)
+    for index, test in enumerate(phases):
+        if (target := go_back_target(phases, index)) is not None:
+            for at in range(target, index + 1):
+                visits[at] += test.max_cycles - 1
+    return visits

@@ -1,0 +1,72 @@
+"""A phase's trials and rules in the field's words, for the builder and the Methods text."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from eps_core.base.numbers import show_number
+from eps_core.base.wording import counted, listed, percent
+from eps_core.equivalence.design.experiment import Stimuli
+from eps_core.equivalence.design.phase import Phase, TrialType
+
+PHASE_TYPES = {"train": "Training", "test": "Test", "delay": "Delay", "pretrained": "Pre-trained"}
+
+
+def class_label(number: int, stimuli: Stimuli) -> str:
+    labels = stimuli.class_labels
+    return labels[number - 1] if 0 < number <= len(labels) else ""
+
+
+def meaning(trial: TrialType, stimuli: Stimuli) -> str:
+    """Such as "Sample A1 (spoken word, dog), right answer B1 (picture, dog)"."""
+
+    def named(letter: str, number: int) -> str:
+        words = ", ".join(filter(None, [stimuli.sets.get(letter), class_label(number, stimuli)]))
+        return f"{letter}{number or ''}" + (f" ({words})" if words else "")
+
+    role = "right answer" if trial.sample_class else "comparisons"
+    sample = named(trial.sample_set, trial.sample_class)
+    return f"Sample {sample}, {role} {named(trial.comparison_set, trial.answer_class)}"
+
+
+def criterion_text(phase: Phase) -> str:
+    """What must be reached, such as "90% correct". Empty if nothing must."""
+    if phase.type == "test" and phase.criterion is not None:
+        return f"{percent(phase.criterion)} correct" + (" in each type" if phase.each_type else "")
+    if phase.type != "train":
+        return ""
+    return {
+        "mastery": f"{percent(phase.mastery)} correct",
+        "at_least": f"{phase.at_least} of {phase.block_size} correct",
+        "consecutive": f"{phase.consecutive} correct in a row",
+        "blocks": "",
+    }[phase.rule]
+
+
+def overview(phases: Sequence[Phase]) -> str:
+    """Such as "3 training phases (AB and BC) and 1 test"."""
+    count = Counter(phase.type for phase in phases)
+    trained = dict.fromkeys(t.relation for p in phases if p.type == "train" for t in p.trials)
+    which = f" ({listed(list(trained))})" if 0 < len(trained) <= 8 else ""
+    parts = [
+        "Pre-trained links" if count["pretrained"] else "",
+        counted(count["train"], "training phase") + which if count["train"] else "",
+        counted(count["test"], "test") if count["test"] else "",
+        counted(count["delay"], "delay") if count["delay"] else "",
+    ]
+    return listed([part for part in parts if part]) or "No phases yet"
+
+
+def summary(phase: Phase) -> str:
+    """One short line, such as "Training · 30 trials · 90% correct"."""
+    parts = [PHASE_TYPES[phase.type]]
+    if phase.type == "delay":
+        parts.append(f"{counted(phase.length, 'trial')} of forgetting")
+    elif phase.type == "pretrained":
+        parts.append(f"strength {show_number(phase.strength)}")
+    else:
+        fixed = (phase.type == "test" or phase.rule == "blocks") and phase.blocks > 1
+        parts.append((f"{phase.blocks} × " if fixed else "") + counted(phase.block_size, "trial"))
+        parts.append(
+            criterion_text(phase).replace(" correct", "").replace(" in each type", " each")
+        )
+    return " · ".join(filter(None, parts))

@@ -1,0 +1,1 @@
+"""Taking simulated participants through a design. It knows no model by name."""

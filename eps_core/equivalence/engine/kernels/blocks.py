@@ -1,0 +1,123 @@
+"""Dealing a block of trials, and giving it to a participant."""
+
+import math
+
+from eps_core.base.compiled import inlined, kernel, pasted
+from eps_core.base.streams import below, uniform
+from eps_core.equivalence.engine.kernels.layout import (
+    DELAY,
+    FEEDBACK,
+    GIVE_LINKS,
+    PRETRAIN,
+    SILENT,
+    TEST,
+    TESTING,
+    TRAIN,
+    Array,
+    Log,
+    Memory,
+    Plan,
+    Record,
+    Tally,
+    Trials,
+    Work,
+)
+from eps_core.equivalence.engine.kernels.step import step
+
+
+@kernel
+def deal(plan: Plan, phase: Record, state: Record, order: Array, block: Trials) -> int:
+    """Fill `block` with exactly the phase's trials, shuffled, and return how many."""
+    size = 0
+    for index in range(phase.first_entry, phase.end_entry):
+        entry = plan.entries[index]
+        each, spare = divmod(entry.count, entry.cells)
+        for offset in range(entry.cells):
+            extra = spare > 0 and below(state, entry.cells - offset) < spare
+            spare -= extra
+            for _ in range(each + extra):  # Fisher-Yates, inside out
+                swap = below(state, size + 1)
+                order[size] = order[swap]
+                order[swap] = entry.first_cell + offset
+                size += 1
+    kind = DELAY
+    if phase.kind == TRAIN or phase.kind == TESTING:
+        kind = FEEDBACK if phase.kind == TRAIN else TEST
+    elif phase.kind == GIVE_LINKS:
+        kind = PRETRAIN
+    width, shown = phase.width, block.shown
+    for t in range(size):
+        trial, cell = block.rows[t], plan.cells[order[t]]
+        trial.cell, trial.sample, trial.width = order[t], cell.sample, width
+        trial.amount, trial.steps, trial.luck = phase.amount, math.nan, uniform(state)
+        trial.kind = SILENT if phase.feedback < 1 and uniform(state) >= phase.feedback else kind
+        shown[t, 0] = cell.answer
+        if cell.foils < width:
+            for foil in range(cell.foils):
+                shown[t, 1 + foil] = plan.foils[cell.first_foil + foil]
+            continue
+        for foil in range(cell.foils):
+            order[size + foil] = plan.foils[cell.first_foil + foil]
+        for foil in range(width - 1):
+            swap = size + foil + below(state, cell.foils - foil)
+            shown[t, 1 + foil], order[swap] = order[swap], order[size + foil]
+    return size
+
+
+@inlined
+def _record(log: Log, place: Record, block: Trials, t: int) -> None:
+    row = log.position[0]
+    log.position[0] = row + 1
+    if 0 < row < len(log.places):
+        log.places[row], log.trials.rows[row] = place, block.rows[t]
+        for column in range(block.rows[t].width):
+            log.trials.shown[row, column] = block.shown[t, column]
+            log.trials.chances[row, column] = block.chances[t, column]
+
+
+@pasted
+def give_block(
+    memory: Memory,
+    work: Work,
+    model: Record,
+    plan: Plan,
+    phase: Record,
+    block: Trials,
+    tally: Tally,
+    log: Log,
+    person: Record,
+    streak: int,
+) -> tuple[int, int, int]:
+    """Returns the trials given, how many were right at the first try, and the streak so far."""
+    state, place, logging = memory.state[0], log.places[0], len(log.places) > 1
+    state.reporting = logging
+    size = deal(plan, phase, state, tally.order, block)
+    state.ready = correct = 0
+    for t in range(size):
+        trial, attempt = block.rows[t], 0
+        while True:
+            step(memory, work, model, block, t, size)
+            if logging:
+                place.trial, place.attempt = t, attempt
+                _record(log, place, block, t)
+            if attempt == 0:
+                right = trial.choice == 0
+                correct += right
+                streak = streak + 1 if right else 0
+            if attempt == phase.corrections or trial.choice == 0 or trial.kind != FEEDBACK:
+                break
+            attempt += 1
+            person.correction_trials += 1
+            trial.luck = uniform(state)
+        if trial.kind == TEST:
+            row = tally.rows[plan.cells[trial.cell].row]
+            row.trials += 1
+            row.correct += trial.choice == 0
+            if not math.isnan(trial.steps):
+                row.walks += 1
+                row.steps += trial.steps
+            chosen = block.shown[t, trial.choice]
+            tally.choices[trial.cell, chosen - memory.set_of[chosen] * state.classes] += 1
+        if streak == phase.streak:
+            return t + 1, correct, streak
+    return size, correct, streak

@@ -1,0 +1,87 @@
+"""Every trial of a run, a bounded batch at a time. Participants are simply run again for it."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from eps_core.base.problems import refuse_errors
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.design.phase import phase_names
+from eps_core.equivalence.design.validation import check
+from eps_core.equivalence.engine.buffers import new_log
+from eps_core.equivalence.engine.chunks import Cohort
+from eps_core.equivalence.engine.kernels import layout
+from eps_core.equivalence.engine.kernels.layout import Trials
+from eps_core.equivalence.engine.script import Script
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_BATCH_STEPS = 50_000
+
+
+def record(cohort: Cohort, participants: range, room: int, skip: int = 0) -> tuple[Script, int]:
+    """Up to `room` of the participants' steps after the first `skip`, and how many they took."""
+    protocol = cohort.protocol
+    log = new_log(room, protocol.width, skip)
+    cohort.run(participants, log)
+    total = int(log.position[0]) - 1 + skip
+    kept = slice(1, 1 + max(0, min(room, total - skip)))
+    trials = Trials(*(array[kept] for array in log.trials))
+    trials.rows["luck"] = -1
+    names = tuple(phase_names(protocol.phases))
+    return Script(protocol.clips, trials, log.places[kept], names), total
+
+
+def trial_batches(experiment: Experiment) -> Iterator[tuple[float, "DataFrame"]]:
+    """The rows of trials.csv in order, each batch with the share of the whole that is done."""
+    refuse_errors(check(experiment))
+    count = experiment.participants
+    for index, group in enumerate(experiment.groups):
+        cohort = Cohort.of(experiment, index)
+        most = len(cohort.chunks()[0])
+        first, size = 0, 1
+        while first < count:
+            participants = range(first, min(count, first + size))
+            skip, total = 0, 1
+            while skip < total:
+                script, total = record(cohort, participants, _BATCH_STEPS, skip)
+                skip += len(script)
+                done = first + len(participants) * skip / total
+                yield (
+                    (index + done / count) / len(experiment.groups),
+                    trial_table(script, group.name),
+                )
+            first = participants.stop
+            size = max(1, min(most, int(0.8 * _BATCH_STEPS * len(participants) / total)))
+
+
+def trial_table(script: Script, group: str) -> "DataFrame":
+    """A Script's trials in the columns of trials.csv. Comparisons are listed in class order."""
+    import pandas as pd
+
+    is_trial = script.is_trial
+    rows, places = script.trials.rows[is_trial], script.places[is_trial]
+    shown, names = script.trials.shown[is_trial], np.array([*script.clips.names, ""], object)
+    unused = np.arange(shown.shape[1]) >= rows["width"][:, None]
+    ordered = np.sort(np.where(unused, len(names) - 1, shown).astype(np.uint16), axis=1)
+    as_items = ordered.view(f"V{2 * shown.shape[1]}").ravel()
+    _, firsts, which = np.unique(as_items, return_index=True, return_inverse=True)
+    lists = np.array([" ".join(names[clips]).rstrip() for clips in ordered[firsts]], object)
+    numbers = {name: places[name].astype(np.int64) + 1 for name in places.dtype.names or ()}
+    phases = np.array([*script.phase_names, ""], object)
+    return pd.DataFrame(
+        {
+            "group": group,
+            **numbers,
+            "feedback": (rows["kind"] == layout.FEEDBACK).astype(np.int64),
+            "sample": names[rows["sample"]],
+            "comparisons": lists[which],
+            "answer": names[shown[:, 0]],
+            "choice": names[shown[np.arange(len(rows)), rows["choice"]]],
+            "correct": (rows["choice"] == 0).astype(np.int64),
+            "phase_name": phases[np.minimum(places["phase"], len(phases) - 1)],
+            "phase_type": np.array(["train", "test"], object)[(rows["kind"] == layout.TEST) * 1],
+        }
+    )

@@ -1,0 +1,60 @@
+"""What one frame shows, and how the viewer wants to see it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from eps_core.equivalence.design.experiment import Stimuli
+from eps_core.equivalence.engine.kernels.layout import Array
+from eps_core.equivalence.replay.explanation import Explanation
+from eps_core.equivalence.replay.network import Network
+from eps_core.equivalence.replay.participant import Change
+
+
+@dataclass(frozen=True)
+class View:
+    picture: Literal["network", "heat-map"] = "network"
+    layout: Literal["columns", "force"] = "columns"
+    measure: Literal["h", "p"] = "h"  # what widths and shades stand for
+    threshold: float = 0.0  # links below this share of the scale are hidden
+    enhancement: Literal["tests", "before", "after"] = "tests"  # when Enhanced EPS shows W
+    zoom: float = 1.0
+    centre: tuple[float, float] = (0.5, 0.5)  # of the picture, in the layout's unit square
+    moved: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # dragged clips
+
+    def shows_enhanced(self, in_test: bool) -> bool:
+        return in_test if self.enhancement == "tests" else self.enhancement == "after"
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    network: Network
+    positions: Array  # (clips, 2) in the unit square, y downwards
+    h_range: tuple[float, float]  # the same all through a replay, so that growth can be seen
+    title: str  # whose network it is
+    heading: str  # where in the procedure
+    stimuli: Stimuli
+    t: int = 0
+    derived: Array | None = None  # in an enhanced network: the links that training never made
+
+    # The trial, or a question put to the network.
+    sample: str = ""
+    chances: Mapping[str, float] = field(default_factory=dict)
+    weights: Mapping[str, float] = field(default_factory=dict)  # the h behind a direct choice
+    answer: str = ""
+    choice: str = ""
+    changes: tuple[Change, ...] = ()
+    explanation: Explanation | None = None  # only if the choice was derived
+
+    # In words.
+    situation: str = ""
+    outcome: str = ""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def correct(self) -> bool:
+        return self.choice == self.answer
+
+    @property
+    def enhanced(self) -> bool:
+        return self.derived is not None

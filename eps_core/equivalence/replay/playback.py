@@ -1,0 +1,179 @@
+"""A replay, or a group's mean network, as frames to be drawn."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from eps_core.base.jobs import Job, part
+from eps_core.base.problems import InputError
+from eps_core.base.wording import counted
+from eps_core.equivalence.design.experiment import Experiment, Stimuli
+from eps_core.equivalence.design.phase import Phase, phase_names
+from eps_core.equivalence.engine.kernels.layout import Array
+from eps_core.equivalence.engine.script import Script, Step
+from eps_core.equivalence.models.parameters import ENHANCED
+from eps_core.equivalence.replay import narration
+from eps_core.equivalence.replay.explanation import Explanation, explain_trial
+from eps_core.equivalence.replay.frame import Frame, View
+from eps_core.equivalence.replay.layouts import column_layout, force_layout
+from eps_core.equivalence.replay.network import Network, mean_network
+from eps_core.equivalence.replay.participant import Replay, replay, replay_script
+from eps_core.equivalence.replay.timeline import Timeline
+
+_SCALE_SAMPLES = 12
+_STEPS_PER_LAYOUT = 16  # the force layout glides between ones worked out this far apart
+
+
+class Playback:
+    """Every frame depends only on its moment, so going back equals playing from the start."""
+
+    def __init__(
+        self, played: Replay, title: str, stimuli: Stimuli, phases: Sequence[Phase] = ()
+    ) -> None:
+        self.replay, self.title, self.stimuli = played, title, stimuli
+        self.timeline = Timeline(played.script, phases)
+        self.can_enhance = played.settings["name"] == ENHANCED
+        ends = [visit.end for visit in self.timeline.visits] or [0]
+        sampled = ends[:: -max(1, len(ends) // _SCALE_SAMPLES)]
+        self._h_range = _h_range([played.network(t) for t in sampled], self.can_enhance)
+        self._force_layout = lru_cache(256)(lambda t: force_layout(played.network(t)))
+
+    def frame(self, t: int, view: View | None = None) -> Frame:
+        """Step t (from 1) and the network that it left. Moment 0 is before the first."""
+        view = view or View()
+        if not 0 <= t <= self.timeline.end:
+            raise InputError(f"There is no step {t}. This replay has {self.timeline.end:,}.")
+        network = self.replay.network(t)
+        frame = Frame(
+            network, self._positions(t, view), self._h_range, self.title, self._heading(t),
+            self.stimuli, t,
+        )  # fmt: skip
+        if not t:
+            return replace(frame, situation=narration.BEGINNING)
+        step = self.replay.script[t - 1]
+        frame = self._with_step(frame, step)
+        return self._enhanced(frame) if view.shows_enhanced(step.kind == "test") else frame
+
+    def question(self, t: int, explanation: Explanation, view: View | None = None) -> Frame:
+        """The network at moment t, with a question in place of the trial."""
+        view = view or View()
+        plain = self.frame(t, replace(view, enhancement="before"))
+        sample, first = explanation.sample, explanation.options[0].name
+        method = narration.method_text(None if explanation.direct else explanation)
+        frame = Frame(
+            plain.network, plain.positions, plain.h_range, plain.title, plain.heading,
+            self.stimuli, t,
+            sample=sample,
+            chances={option.name: option.chance for option in explanation.options},
+            explanation=None if explanation.direct else explanation,
+            situation=f"{narration.relation_text(sample, first, plain.network)} {method}",
+        )  # fmt: skip
+        return self._enhanced(frame) if view.shows_enhanced(True) else frame
+
+    def _with_step(self, frame: Frame, step: Step) -> Frame:
+        played, index, network = self.replay, frame.t - 1, frame.network
+        before, number = played.network(index), network.clips.names.index
+        # A choice with feedback comes before the trial's forgetting; one without comes after.
+        h = np.nan_to_num(before.h, nan=1.0) if step.kind == "feedback" else network.h
+        weights = {name: float(h[number(step.sample), number(name)]) for name in step.comparisons}
+        explanation = None
+        if self.can_enhance:
+            derives = step.kind == "test"
+        else:
+            derives = bool(np.isnan(list(weights.values())).any())
+        if derives:
+            explanation, weights = explain_trial(played, index), {}
+        changes = played.changes(index)
+        return replace(
+            frame,
+            sample=step.sample,
+            chances=played.chances(index),
+            weights=weights,
+            answer=step.answer,
+            choice=step.choice,
+            changes=tuple(changes),
+            explanation=explanation,
+            situation=narration.situation(step, network, explanation),
+            outcome=narration.outcome(step, changes),
+            notes=tuple(narration.notes(step, before, network, played.settings)),
+        )
+
+    def _enhanced(self, frame: Frame) -> Frame:
+        if not self.can_enhance:
+            return frame
+        return replace(
+            frame, network=self.replay.enhanced(frame.t), derived=np.isnan(frame.network.h)
+        )
+
+    def _heading(self, t: int) -> str:
+        if not t:
+            return "Before the first trial"
+        step, visit = self.replay.script[t - 1], self.timeline.visit_at(t)
+        if step.kind in ("delay", "pretrained"):
+            return visit.name
+        return f"{visit.caption} · block {step.block}, trial {step.trial}"
+
+    def _positions(self, t: int, view: View) -> Array:
+        if view.layout == "columns":
+            return column_layout(self.replay.script.clips)
+        earlier = t - t % _STEPS_PER_LAYOUT
+        later = min(earlier + _STEPS_PER_LAYOUT, self.timeline.end)
+        share = (t - earlier) / max(1, later - earlier)
+        return (1 - share) * self._force_layout(earlier) + share * self._force_layout(later)
+
+
+def participant_playback(experiment: Experiment, participant: int, group: int = 0) -> Playback:
+    """A simulated participant (from 1) of a group (from 0)."""
+    played = replay(experiment, participant, group)
+    title = _titled(f"Participant {participant}", experiment, group)
+    return Playback(played, title, experiment.stimuli, experiment.phases_of(group))
+
+
+def person_playback(script: Script, name: str, experiment: Experiment, group: int = 0) -> Playback:
+    """A real person's trials and choices, under a group's model settings."""
+    return Playback(replay_script(script, experiment.settings(group)), name, Stimuli())
+
+
+def mean_frame(
+    experiment: Experiment, group: int = 0, phase: int = -1, view: View | None = None
+) -> Job[Frame]:
+    """The mean network at the end of a phase (from 0)."""
+    view = view or View()
+    names = phase_names(experiment.phases_of(group))
+    if phase >= len(names):
+        raise InputError(f"There is no phase {phase + 1}. The last is {len(names)}.")
+    can_enhance = experiment.settings(group)["name"] == ENHANCED
+    enhances = can_enhance and view.shows_enhanced(
+        experiment.phases_of(group)[phase].type == "test"
+    )
+    network = yield from part(mean_network(experiment, group, phase), 0, 0.5 if enhances else 1)
+    count = f"{network.participants:,} of {counted(experiment.participants, 'participant')}"
+    frame = Frame(
+        network,
+        force_layout(network) if view.layout == "force" else column_layout(network.clips),
+        _h_range([network], can_enhance),
+        _titled("Mean network", experiment, group),
+        f"At the end of {names[phase]}",
+        experiment.stimuli,
+        situation=f"The mean network of those who completed this phase: {count}."
+        if network.participants
+        else "Nobody completed this phase.",
+        notes=("h is averaged over those who have the link. In p, a missing link counts as 0.",),
+    )
+    if not enhances:
+        return frame
+    enhanced = yield from part(mean_network(experiment, group, phase, enhanced=True), 0.5, 1)
+    note = "Each participant's network is enhanced first, and then they are averaged."
+    return replace(frame, network=enhanced, derived=np.isnan(network.h), notes=(note,))
+
+
+def _titled(who: str, experiment: Experiment, group: int) -> str:
+    return f"{who}, {experiment.groups[group].name}" if len(experiment.groups) > 1 else who
+
+
+def _h_range(networks: Sequence[Network], enhanced: bool) -> tuple[float, float]:
+    """From the weight that links fade to, up to the strongest."""
+    rest = 0.0 if enhanced else 1.0
+    return rest, max(float(np.nanmax(network.h, initial=rest + 1)) for network in networks)

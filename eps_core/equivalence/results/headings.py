@@ -1,0 +1,97 @@
+"""Tables as people read them, in the window and in the report."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pandas import DataFrame
+
+from eps_core.equivalence.results.run import MOST_STEPS
+
+_CI = "± 95%"
+_HEADINGS = {
+    "label": "Measured",
+    "section": "Part",
+    "name": "Name",
+    "phase_name": "Name",
+    "correct": "Correct",
+    "ci": _CI,
+    "probability_ci": _CI,
+    "steps_ci": _CI,
+    "steps": "Expected steps",
+    "low": "95% from",
+    "high": "to",
+    "block_size": "Block size",
+    "rule": "Criterion",
+    "blocks": "Blocks",
+    "last_block": "Last block",
+    "printed_blocks": "Paper: blocks",
+    "printed_last_block": "Paper: last block",
+    "formed": "Formed classes",
+    "is_answer": "Right answer",
+    "right": "Correct",
+    "count": "Times chosen",
+}
+TIPS = {
+    "correct": "The share of correct choices. For a group, the mean over its participants.",
+    "ci": "Half the width of the 95% interval of the mean.",
+    "probability_ci": "Half the width of the 95% interval of the mean.",
+    "steps_ci": "Half the width of the 95% interval of the mean.",
+    "nodes": "Sets between the sample's and the comparisons', on the shortest trained route.",
+    "blocks": "Mean blocks to mastery: Time, in the paper's tables.",
+    "last_block": "Mean share correct in the last block: Mastery, in the paper's tables.",
+    "entered": "Participants who reached this phase.",
+    "formed": "Passed every test that has a criterion.",
+    "cycle": "Rises each time a participant is sent back to this phase.",
+    "attempt": "Above 1 for correction trials, which are not scored.",
+    "stopped_in_phase": "Where the participant failed training, or was stopped by a failed test.",
+    "interval": (
+        "Paired: both runs used the same random numbers, and each participant is compared with "
+        "themselves. Unpaired: the runs are treated as separate samples."
+    ),
+}
+_ALIKE = {"group": None, "cycle": 1, "attempt": 1, "section": ""}  # dropped if all are so
+
+
+def _yes_no(value: Any) -> str:
+    return "yes" if value else "no"
+
+
+def _steps(value: Any) -> str:
+    return (
+        "over 1e15" if value >= MOST_STEPS else f"{value:,.2f}" if value < 1e6 else f"{value:.3g}"
+    )
+
+
+def _share(value: Any) -> str:
+    return f"{value:.3f}"
+
+
+FORMATS: dict[str, Callable[[Any], str]] = {
+    **dict.fromkeys(("mastered", "formed", "feedback", "right", "is_answer"), _yes_no),
+    **dict.fromkeys(("participants", "entered", "passed", "of", "count"), "{:,}".format),
+    **dict.fromkeys(("ci", "probability_ci", "probability", "share", "low", "high"), _share),
+    "steps": _steps,
+    "steps_ci": _steps,
+    "trials": lambda value: f"{value:,.1f}" if isinstance(value, float) else f"{value:,}",
+    "difference": "{:+.3f}".format,
+}
+
+
+def headings(table: DataFrame) -> dict[str, str]:
+    def plain(column: str) -> str:
+        return column.replace("_stage", ", key ").replace("_", " ").capitalize()
+
+    return {column: _HEADINGS.get(column, plain(column)) for column in table.columns}
+
+
+def readable(table: DataFrame) -> DataFrame:
+    """Without the columns that say nothing: empty ones, and the name of a lone group."""
+
+    def idle(name: str) -> bool:
+        column = table[name]
+        if name not in _ALIKE:
+            return bool(column.isna().all())
+        usual = column.iloc[0] if name == "group" else _ALIKE[name]
+        return bool(column.iloc[-1] == usual and (column == usual).all())
+
+    return table.drop(columns=list(filter(idle, table.columns))) if len(table) else table

@@ -1,0 +1,62 @@
+"""What a reader must know about a run, in sentences."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from eps_core.base.parameter import Value
+from eps_core.base.problems import Problem
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.design.phase import Phase, phase_names
+from eps_core.equivalence.models.parameters import ENHANCED
+from eps_core.equivalence.results.group import GroupResults
+
+
+def notes_on(experiment: Experiment, groups: tuple[GroupResults, ...]) -> Iterator[Problem]:
+    for index, group in enumerate(groups):
+        prefix = f"{group.name}: " if len(groups) > 1 else ""
+        if failure := _failure(group, experiment.settings(index)):
+            code, message = failure
+            yield Problem(
+                code, prefix + message, severity="warning" if code == "nobody" else "note"
+            )
+    if any(len(group.protocol.scores.stages) > 1 for group in groups):
+        message = (
+            "The answer key changes between tests, so charts show them apart. The participant "
+            "table pools all tests by type, and then gives each key's tests as a stage."
+        )
+        yield Problem("stages", message, severity="note")
+    if any(max(group.protocol.visits) > 1 for group in groups):
+        message = "Where a participant took a test again, their last try is shown."
+        yield Problem("last-try", message, severity="note")
+
+
+def _failure(group: GroupResults, settings: Mapping[str, Value]) -> tuple[str, str] | None:
+    mastered, total = group.mastered
+    if mastered == total:
+        return None
+    failed = group.people["failed_phase"]
+    places, counts = np.unique(failed[failed >= 0], return_counts=True)
+    worst, phases = int(places[counts.argmax()]), group.protocol.phases
+    phase = phases[worst]
+    where = (
+        f"phase {worst + 1} ({phase_names(phases)[worst]}) within "
+        f"{phase.max_blocks} {'block' if phase.max_blocks == 1 else 'blocks'}"
+    )
+    if mastered == 0:
+        who = "All" if len(places) == 1 else f"{counts.max():,} of {total:,}"
+        return "nobody", f"Nobody mastered training. {who} failed {where}. {_cure(phase, settings)}"
+    verb = "failed" if len(places) == 1 else "did not master training. Most often they failed"
+    return "some-failed", (
+        f"{total - mastered:,} of {total:,} participants {verb} {where}. "
+        "They are left out of later means, and count against the yield."
+    )
+
+
+def _cure(phase: Phase, settings: Mapping[str, Value]) -> str:
+    if phase.feedback == 0:
+        return "That phase gives no feedback: strengthen the training before it, or ease its rule."
+    stronger = "K1 (k1)" if settings.get("policy") == "standard" else "β (beta) or K1 (k1)"
+    if settings["name"] == ENHANCED:
+        stronger = "β (beta)"
+    return f"Lower γ (gamma), raise {stronger}, lower the mastery criterion, or allow more blocks."

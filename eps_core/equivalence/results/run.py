@@ -1,0 +1,188 @@
+"""An experiment's results, and their tables. Numbers in tables count from 1."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from eps_core.base.intervals import t95
+from eps_core.base.problems import Problem
+from eps_core.equivalence.design.experiment import Experiment, Grouping
+from eps_core.equivalence.design.phase import phase_names
+from eps_core.equivalence.design.relations import TYPES
+from eps_core.equivalence.engine.kernels import layout
+from eps_core.equivalence.results.group import GroupResults
+from eps_core.equivalence.results.notes import notes_on
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+MOST_STEPS = 1e15  # more are reported as this, with `steps_over` set
+_WHOLE = frozenset(
+    {"phase", "cycle", "block", "nodes", "participants", "passed", "steps_over", "stage", "count"}
+)
+_TEXT = frozenset({"group", "name", "relation", "type", "label", "section"})
+_TEXT |= {"sample", "answer", "choice"}
+_SCORE = "correct ci probability steps probability_ci steps_ci steps_over participants"
+
+Rows = Iterator[tuple[Any, ...]]
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """A test that a participant took more than once counts here with their last try."""
+
+    experiment: Experiment
+    groups: tuple[GroupResults, ...]
+
+    @cached_property
+    def notes(self) -> list[Problem]:
+        """What a reader must know: who failed which phase, and what to change."""
+        return list(notes_on(self.experiment, self.groups))
+
+    def relations(self) -> "DataFrame":
+        """relations.csv: a row per group, test phase and relation."""
+
+        def rows(group: GroupResults) -> Rows:
+            names = phase_names(group.protocol.phases)
+            for score, row in enumerate(group.protocol.scores.rows):
+                about = (row.phase + 1, row.relation, *row.kinship, row.trials)
+                yield *about, *_measures(group, score), names[row.phase], row.stage
+
+        return self._table(f"phase relation type nodes trials {_SCORE} name stage", rows, "trials")
+
+    def bars(self, grouping: Grouping, by_phase: bool = False) -> "DataFrame":
+        """A row per group and bar, in chart order.
+
+        `section` is empty unless bars must be told apart: by test phase if `by_phase`, or else by
+        answer key, so that tests on either side of a reversal are not pooled. `phase`, `type` and
+        `nodes` are given where a bar has only one.
+        """
+
+        def rows(group: GroupResults) -> Rows:
+            for bar in group.protocol.scores.bars[grouping, by_phase]:
+                trials = sum(row.trials for row in bar.rows)
+                chance = sum(row.chance * row.trials for row in bar.rows) / trials
+                about = [{row.phase + 1 for row in bar.rows}]
+                about += map(set, zip(*(row.kinship for row in bar.rows), strict=True))
+                only = (values.pop() if len(values) == 1 else None for values in about)
+                yield bar.section, bar.label, *only, *_measures(group, bar.score), chance
+
+        return self._table(f"section label phase type nodes {_SCORE} chance", rows)
+
+    def phases(self) -> "DataFrame":
+        """phases.csv. In training, the means are over those who passed, and of the last block."""
+
+        def rows(group: GroupResults) -> Rows:
+            protocol = group.protocol
+            names = phase_names(protocol.phases)
+            for index, phase in enumerate(protocol.phases):
+                timed = phase.type in ("train", "test")
+                judged = phase.type == "train" or (timed and phase.criterion is not None)
+                for cycle in range(protocol.visits[index]):
+                    first = protocol.visit_column(index, cycle)
+                    passes, *means = (
+                        group.column(first + at) for at in range(layout.VISIT_COLUMNS)
+                    )
+                    if cycle and not passes.n:
+                        break
+                    passed = round(passes.mean * passes.n) if passes.n else 0
+                    yield (
+                        index + 1, cycle + 1, names[index], phase.type, passes.n,
+                        passed if judged else None,
+                        *(estimate.mean if timed else math.nan for estimate in means),
+                    )  # fmt: skip
+
+        return self._table("phase cycle name type participants passed blocks trials correct", rows)
+
+    def participants(self) -> "DataFrame":
+        """participants.csv: a row each, with the values drawn for them of any ranged settings."""
+        import pandas as pd
+
+        def whole(values: Any, missing: Any) -> Any:
+            return pd.arrays.IntegerArray(values.astype(np.int64), missing)
+
+        frames = []
+        for group in self.groups:
+            people, count = group.people, len(group.people)
+            ended = np.maximum(people["failed_phase"], people["stopped_phase"])
+            columns: dict[str, Any] = {
+                "group": group.name,
+                "participant": np.arange(1, count + 1),
+                "mastered": (people["failed_phase"] < 0).astype(np.int64),
+                "formed": whole(people["formed"], np.full(count, group.formed is None)),
+                "training_trials": people["training_trials"],
+                **dict.fromkeys(TYPES[:4], math.nan),
+                **group.shares,
+                "correction_trials": people["correction_trials"],
+                "stopped_in_phase": whole(ended + 1, ended < 0),
+                **group.drawn,
+            }
+            frames.append(pd.DataFrame(columns))
+        return frames[0] if len(frames) == 1 else pd.concat(frames, ignore_index=True)
+
+    def learning_curves(self) -> "DataFrame":
+        """The share correct in each block of each training phase's first cycle.
+
+        A block's mean is over the participants who still needed it.
+        """
+
+        def rows(group: GroupResults) -> Rows:
+            names = phase_names(group.protocol.phases)
+            for index, phase in enumerate(group.protocol.plan.phases):
+                points = group.curves[phase["first_curve"] : phase["end_curve"]].tolist()
+                for block, (n, total, squares) in enumerate(points, 1):
+                    if not n:
+                        break
+                    ci = math.nan
+                    if n > 1:
+                        error = math.sqrt((n * squares - total * total) / (n - 1)) / n
+                        ci = t95(n - 1) * error / layout.CURVE_UNIT
+                    yield index + 1, names[index], block, n, total / n / layout.CURVE_UNIT, ci
+
+        return self._table("phase name block participants correct ci", rows)
+
+    def choices(self) -> "DataFrame":
+        """How often each comparison was chosen, for each test phase, sample and answer."""
+
+        def rows(group: GroupResults) -> Rows:
+            protocol = group.protocol
+            names, classes = protocol.clips.names, protocol.clips.classes
+            counts: dict[tuple[int, int, int], Any] = {}
+            for cell, chosen in zip(protocol.plan.cells.tolist(), group.choices, strict=True):
+                if cell[1] >= 0:
+                    counts[cell[1:4]] = counts.get(cell[1:4], 0) + chosen
+            for (index, sample, answer), chosen in sorted(counts.items()):
+                row, first = protocol.scores.rows[index], answer - answer % classes
+                for offset, count in enumerate(chosen.tolist()):
+                    clips = (names[sample], names[answer], names[first + offset])
+                    yield row.phase + 1, row.stage, *clips, count
+
+        return self._table("phase stage sample answer choice count", rows)
+
+    def _table(
+        self, header: str, rows: Callable[[GroupResults], Rows], whole: str = ""
+    ) -> "DataFrame":
+        import pandas as pd
+
+        names = ["group", *header.split()]
+        records = [(group.name, *row) for group in self.groups for row in rows(group)]
+        columns = {}
+        for at, name in enumerate(names):
+            values = [record[at] for record in records]
+            kind = "Int64" if name in _WHOLE or name == whole else "str" if name in _TEXT else None
+            columns[name] = pd.array(values, kind) if kind else np.array(values, float)
+        return pd.DataFrame(columns, copy=False)
+
+
+def _measures(group: GroupResults, score: int) -> tuple[Any, ...]:
+    correct, probability = group.score(score), group.score(score, "probability")
+    steps = group.score(score, "steps")
+    over = steps.mean > MOST_STEPS
+    return (
+        correct.mean, correct.ci, probability.mean, MOST_STEPS if over else steps.mean,
+        probability.ci, math.nan if over else steps.ci, int(over) if steps.n else None, correct.n,
+    )  # fmt: skip

@@ -1,0 +1,112 @@
+"""What is to be shown: a run, what it is compared with, and the reader's choices."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+from pandas import DataFrame
+
+from eps_core.equivalence.design.experiment import Experiment, Grouping, Printed
+from eps_core.equivalence.results.group import GroupResults
+from eps_core.equivalence.results.run import Results
+
+
+class People(Protocol):
+    """Real participants' data, in the tables of `Results`. `points` has a row per person."""
+
+    def typed_by(self, experiment: Experiment) -> "People": ...
+    def overlay(self, grouping: Grouping, by_phase: bool, experiment: Experiment) -> DataFrame: ...
+    def points(self, grouping: Grouping, by_phase: bool = False) -> DataFrame: ...
+    def participants(self) -> DataFrame: ...
+
+
+class PublishedYield(Protocol):
+    @property
+    def group(self) -> str: ...
+    @property
+    def share(self) -> float: ...
+    @property
+    def formed(self) -> int | None: ...
+    @property
+    def participants(self) -> int | None: ...
+    @property
+    def text(self) -> str: ...
+    @property
+    def note(self) -> str: ...
+
+
+class Series(NamedTuple):
+    """One group of one run. `results.name` is what charts and tables call it."""
+
+    experiment: Experiment
+    group: int
+    results: GroupResults
+    pinned: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.results.name
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    results: Results
+    grouping: Grouping = "type"
+    by_phase: bool = False
+    pinned: Results | None = None
+    printed: Printed | None = None
+    people: People | None = None
+    published: Sequence[PublishedYield] = ()
+    chosen: int = 0  # the series of the participant below
+    participant: int = 1
+
+    @cached_property
+    def series(self) -> list[Series]:
+        """The groups side by side, each pinned one before the present one of its name."""
+        now = _series_of(self.results, False)
+        if self.pinned is None:
+            beside_people = len(now) == 1 and (self.people is not None or self.published)
+            return [_renamed(now[0], "Model")] if beside_people else now
+        both = _series_of(self.pinned, True) + now
+        if len(both) == 2:
+            return [_renamed(both[0], "Pinned"), _renamed(both[1], "Now")]
+        names = [series.name for series in now]
+        both.sort(key=lambda s: names.index(s.name) if s.name in names else -1)
+        return [_renamed(s, f"{s.name} ({'pinned' if s.pinned else 'now'})") for s in both]
+
+    @cached_property
+    def together(self) -> Results:
+        """Every series as a group of one result, for its tables."""
+        return Results(self.results.experiment, tuple(series.results for series in self.series))
+
+    @property
+    def repeats_tests(self) -> bool:
+        """Whether some relation is tested in more than one phase."""
+        tested = (series.results.protocol.scores.rows for series in self.series)
+        return any(len({row.relation for row in rows}) < len(rows) for rows in tested)
+
+    def participant_at(self, row: int) -> tuple[int, int]:
+        """The series and the number of the participant in a row of the participant table."""
+        for at, series in enumerate(self.series):
+            if row < len(series.results.people):
+                return at, row + 1
+            row -= len(series.results.people)
+        raise IndexError(row)
+
+    def present_name(self, group: str | None = None) -> str:
+        """What the present run's group of that name, or its only group, is called here."""
+        now = [series for series in self.series if not series.pinned]
+        for series in now:
+            own = series.experiment.groups[series.group].name
+            if len(now) == 1 or (group is not None and own.casefold() == group.casefold()):
+                return series.name
+        return ""
+
+
+def _series_of(results: Results, pinned: bool) -> list[Series]:
+    return [Series(results.experiment, *group, pinned) for group in enumerate(results.groups)]
+
+
+def _renamed(series: Series, name: str) -> Series:
+    return series._replace(results=replace(series.results, name=name))

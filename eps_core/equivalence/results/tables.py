@@ -1,0 +1,217 @@
+"""The tables behind the charts, made from a run's results."""
+
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from eps_core.base.intervals import wilson
+from eps_core.equivalence.design.phase import Phase, phase_names
+from eps_core.equivalence.design.wording import criterion_text
+from eps_core.equivalence.engine.kernels import layout
+from eps_core.equivalence.engine.scores import stage_name
+from eps_core.equivalence.results.group import Count, GroupResults
+from eps_core.equivalence.results.selection import Scene
+
+MASTERED, FORMED = "Mastered training", "Formed classes"
+PRINTED = "Printed in the paper"
+_OVERLAY = ["source", "group", "section", "label", "value", "low", "high"]
+
+
+def training(scene: Scene) -> pd.DataFrame:
+    """The paper's Tables 1–4: each training phase's first cycle, with groups side by side."""
+    rows: list[tuple[Any, ...]] = []
+    for series in scene.series:
+        group, protocol = series.results, series.results.protocol
+        names = phase_names(protocol.phases)
+        trained = [at for at, phase in enumerate(protocol.phases) if phase.type == "train"]
+        printed = None if series.pinned else scene.printed
+        for place, at in enumerate(trained):
+            phase, first = protocol.phases[at], protocol.visit_column(at, 0)
+            blocks, trials, correct = (
+                group.column(first + offset) for offset in range(1, layout.VISIT_COLUMNS)
+            )
+            passed, entered = _first_try(group, at)
+            paper = [
+                values[place] if place < len(values) else math.nan
+                for values in ((printed.blocks, printed.mastery) if printed else ((), ()))
+            ]
+            rows.append((
+                at + 1, names[at], series.name, phase.block_size, criterion_text(phase) or "none",
+                entered, passed, blocks.mean, blocks.ci, correct.mean, trials.mean, *paper,
+            ))  # fmt: skip
+    header = (
+        "phase name group block_size rule entered passed blocks ci last_block trials "
+        "printed_blocks printed_last_block"
+    )
+    return pd.DataFrame(sorted(rows, key=lambda row: row[0]), columns=header.split())
+
+
+def yields(scene: Scene) -> pd.DataFrame:
+    """Who mastered training, who passed each test of those who took it, and who passed all."""
+    judged = [_judged_tests(series.results) for series in scene.series]
+    again = any(
+        series.results.protocol.visits[at] > 1
+        for series, tests in zip(scene.series, judged, strict=True)
+        for at in tests
+    )
+    # A lone test that is taken once would only repeat the yield.
+    each_test = again or any(len(tests) > 1 for tests in judged)
+    rows = []
+    for series, tests in zip(scene.series, judged, strict=True):
+        group = series.results
+        counts = {MASTERED: group.mastered}
+        for at, name in tests.items() if each_test else ():
+            counts[f"Passed {name}" + " at the first try" * again] = _first_try(group, at)
+        if formed := group.formed:
+            counts[FORMED] = formed
+        rows += [
+            (series.name, label, n, of, n / of if of else math.nan, *_interval(n, of))
+            for label, (n, of) in counts.items()
+        ]
+    return pd.DataFrame(rows, columns=["group", "label", "passed", "of", "share", "low", "high"])
+
+
+def _judged_tests(group: GroupResults) -> dict[int, str]:
+    """The name of each test phase that has a criterion."""
+    named = {bar.rows[0].phase: bar.label for bar in group.protocol.scores.bars["phase", False]}
+    return {
+        at: name for at, name in named.items() if group.protocol.phases[at].criterion is not None
+    }
+
+
+def _first_try(group: GroupResults, phase: int) -> Count:
+    passes = group.column(group.protocol.visit_column(phase, 0))
+    return Count(round(passes.mean * passes.n) if passes.n else 0, passes.n)
+
+
+def _interval(passed: int, of: int) -> tuple[float, float]:
+    return wilson(passed, of) if of else (math.nan, math.nan)
+
+
+def curves(scene: Scene) -> pd.DataFrame:
+    table = scene.together.learning_curves()
+    phases = {series.name: series.results.protocol.phases for series in scene.series}
+    levels = [
+        criterion(phases[group][phase - 1])
+        for group, phase in zip(table["group"].tolist(), table["phase"].tolist(), strict=True)
+    ]
+    return table.assign(criterion=np.array(levels, float))
+
+
+def criterion(phase: Phase) -> float:
+    """The share of a block that passes a phase, or NaN if its rule is of another sort."""
+    if phase.type == "test":
+        return math.nan if phase.criterion is None else float(phase.criterion)
+    shares = {"mastery": phase.mastery, "at_least": phase.at_least / max(1, phase.block_size)}
+    return float(shares.get(phase.rule, math.nan))
+
+
+def scores(scene: Scene) -> pd.DataFrame:
+    """How many participants had each score in each type, with a section for each answer key."""
+    rows: list[tuple[Any, ...]] = []
+    for series in scene.series:
+        group, pools = series.results, series.results.protocol.scores
+        columns = {score: column for column, score in pools.types.items()}
+        for bar in pools.bars["type", False]:
+            shares = group.shares[columns[bar.score]]
+            chance = np.average([r.chance for r in bar.rows], weights=[r.trials for r in bar.rows])
+            rows += [
+                (series.name, bar.section, bar.label, *pair, chance) for pair in _tally(shares)
+            ]
+    if scene.people is not None and rows:
+        points = scene.people.typed_by(scene.results.experiment).points("type")
+        alone = points["group"].nunique() == 1
+        for (name, *place), own in points.groupby(["group", "section", "label"], sort=False):
+            shares = own["correct"].to_numpy(float)
+            rows += [(_people(name, alone), *place, *pair, rows[0][-1]) for pair in _tally(shares)]
+    header = ["group", "section", "label", "correct", "participants", "chance"]
+    return pd.DataFrame(rows, columns=header)
+
+
+def training_trials(scene: Scene) -> pd.DataFrame:
+    """How many of those who mastered training took each number of trials."""
+    rows: list[tuple[Any, ...]] = []
+    for series in scene.series:
+        people = series.results.people
+        trials = people["training_trials"][people["failed_phase"] < 0]
+        rows += [(series.name, *pair) for pair in _tally(trials)] or [(series.name, None, 0)]
+    if scene.people is not None:
+        table = scene.people.participants()
+        alone = table["group"].nunique() == 1
+        for name, own in table[table["mastered"].fillna(0) == 1].groupby("group", sort=False):
+            trials = own["training_trials"].dropna().to_numpy(int)
+            rows += [(_people(name, alone), *pair) for pair in _tally(trials)]
+    table = pd.DataFrame(rows, columns=["group", "training_trials", "participants"])
+    return table.astype({"training_trials": "Int64"})
+
+
+def _tally(values: Any) -> list[tuple[float, int]]:
+    distinct, counts = np.unique(values[np.isfinite(values)].round(9), return_counts=True)
+    return list(zip(distinct.tolist(), counts.tolist(), strict=True))
+
+
+def choice_shares(scene: Scene) -> pd.DataFrame:
+    """Of a sample's test trials with one set of comparisons, the share that each was chosen."""
+    table = scene.together.choices()
+    pools = {series.name: series.results.protocol.scores for series in scene.series}
+    places = zip(table["group"].tolist(), table["stage"].tolist(), strict=True)
+    table["section"] = [stage_name(stage, len(pools[group].stages)) for group, stage in places]
+    table["is_answer"] = (table["answer"] == table["choice"]).astype(int)
+    keys = ["group", "section", "sample"]
+    cells = table.groupby([*keys, "choice"], sort=False, as_index=False).agg(
+        count=("count", "sum"), is_answer=("is_answer", "max")
+    )
+    sets = cells["choice"].str[:1].rename("set")
+    shown = cells.groupby([*keys, sets], sort=False)["count"].transform("sum").to_numpy(float)
+    cells["share"] = cells["count"].to_numpy(float) / np.maximum(shown, 1)
+    return cells[shown > 0].reset_index(drop=True)
+
+
+def score_overlay(scene: Scene, measure: str) -> pd.DataFrame | None:
+    """Marks for the bars: what the paper prints, and people's means."""
+    frames = []
+    if printed := getattr(scene.printed, measure, {}):
+        marks = {"label": list(printed), "value": list(printed.values())}
+        frames.append(pd.DataFrame({"source": PRINTED, "group": scene.present_name(), **marks}))
+    if scene.people is not None and measure == "correct":
+        table = scene.people.overlay(scene.grouping, scene.by_phase, scene.results.experiment)
+        frames.append(table.assign(group=[scene.present_name(name) for name in table["group"]]))
+    return pd.concat(frames, ignore_index=True) if frames else None
+
+
+class Observed(NamedTuple):
+    """A yield of real participants."""
+
+    source: str
+    group: str  # the series that it goes with, if any
+    text: str  # such as "6 of 8"
+    share: float
+    low: float = math.nan
+    high: float = math.nan
+    note: str = ""
+
+
+def human_yields(scene: Scene) -> Iterator[Observed]:
+    for found in scene.published:
+        ends = _interval(found.formed or 0, found.participants or 0)
+        group = scene.present_name(found.group)
+        yield Observed("People, published", group, found.text, found.share, *ends, found.note)
+    if scene.people is not None:
+        table = scene.people.participants().dropna(subset="formed")
+        alone = table["group"].nunique() == 1
+        for name, own in table.groupby("group", sort=False):
+            formed, of = int(own["formed"].sum()), len(own)
+            about = (_people(name, alone), scene.present_name(name), f"{formed:,} of {of:,}")
+            yield Observed(*about, formed / of, *wilson(formed, of))
+
+
+def yield_overlay(scene: Scene) -> pd.DataFrame | None:
+    rows = [(o.source, o.group, "", FORMED, o.share, o.low, o.high) for o in human_yields(scene)]
+    return pd.DataFrame(rows, columns=_OVERLAY) if rows else None
+
+
+def _people(group: str, alone: bool) -> str:
+    return "People" if alone else f"People: {group}"

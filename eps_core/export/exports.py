@@ -1,0 +1,56 @@
+"""Single files made from a run: a table, the trial log, or everything as one workbook."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from eps_core import kinds
+from eps_core.base.jobs import Job, Progress, part
+from eps_core.files import atomic
+from eps_core.files.experiment.document import AnyExperiment, text_as_run
+from eps_core.files.tables import tables_out
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_ROWS_A_STEP = 20_000
+
+
+def write_table(table: "DataFrame", path: str | Path, semicolons: bool = False) -> Job[None]:
+    with tables_out.csv_stream(path, semicolons) as append:
+        for start in range(0, len(table) or 1, _ROWS_A_STEP):
+            yield Progress(start / (len(table) or 1), "Writing the table")
+            append(
+                table if len(table) <= _ROWS_A_STEP else table.iloc[start : start + _ROWS_A_STEP]
+            )
+
+
+def write_trial_log(
+    experiment: AnyExperiment, path: str | Path, semicolons: bool = False
+) -> Job[None]:
+    with tables_out.csv_stream(path, semicolons) as append:
+        for fraction, rows in kinds.trial_log(experiment):
+            append(rows)
+            yield Progress(fraction, "Writing the trial log")
+
+
+def write_workbook(results: kinds.AnyResults, path: str | Path) -> Job[None]:
+    """A sheet for each table, for the numbers behind each chart, and for the experiment's file."""
+    import pandas as pd
+
+    drawn = yield from part(kinds.charts_job(results), 0.0, 0.1)
+    sheets = kinds.tables(results)
+    charts = {f"chart {at}": chart for at, chart in enumerate(drawn, 1)}
+    # Excel's names for sheets are too short for the charts' titles.
+    titles = [(name, chart.title) for name, chart in charts.items()]
+    sheets["charts"] = pd.DataFrame(titles, columns=["sheet", "the numbers behind"])
+    sheets |= {name: chart.table for name, chart in charts.items()}
+    sheets["experiment"] = pd.DataFrame({"experiment": text_as_run(results.experiment).split("\n")})
+    yield from part(tables_out.workbook_job(sheets, path), 0.1, 1.0)
+
+
+def fresh_folder(inside: Path, name: str) -> Path:
+    """`inside` itself if it is empty, or else a new folder in it, so that nothing is replaced."""
+    try:
+        return atomic.unused_name(inside / name) if any(inside.iterdir()) else inside
+    except OSError:  # writing will say what is wrong with it
+        return inside / name

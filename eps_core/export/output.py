@@ -1,0 +1,130 @@
+"""A folder of results: tables, charts, and the experiment that reproduces them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from eps_core import kinds
+from eps_core.base.jobs import Job, Progress, part
+from eps_core.export.exports import write_table, write_trial_log
+from eps_core.figures.style import Style
+from eps_core.files import atomic
+from eps_core.files.experiment.document import AnyExperiment, text_as_run
+from eps_core.files.tables import tables_out
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from eps_core.figures.chart import Chart
+
+AS_RUN = "experiment-as-run.toml"
+CHART_FORMATS = ("png", "svg", "pdf")
+_CHART_DATA = "chart-data"
+
+# Writes further files into the folder that it is given.
+Extra = Callable[[Path], Job[None]]
+
+
+@dataclass(frozen=True)
+class Options:
+    formats: tuple[str, ...] = ("png",)  # of the charts; none for no charts
+    style: Style = field(default_factory=Style)
+    semicolons: bool = False  # and decimal commas
+    workbook: bool = False
+    report: bool = False
+    trials: bool = False
+    chart_data: bool = False  # the numbers behind each chart, as CSV files in a subfolder
+
+
+class Written(NamedTuple):
+    names: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+def write_results(
+    results: kinds.AnyResults,
+    folder: str | Path,
+    options: Options = Options(),
+    keep: Iterable[str | Path] = (),
+) -> Job[Written]:
+    """Everything about one run. Stopped or failed, it leaves the folder as it was."""
+    yield Progress(0.0, "Writing results")
+
+    def trial_log(draft: Path) -> Job[None]:
+        return write_trial_log(results.experiment, draft / "trials.csv", options.semicolons)
+
+    def report(draft: Path) -> Job[None]:
+        from eps_core.export.report import report_html
+
+        atomic.write_text(draft / "report.html", (yield from report_html(results, options.style)))
+
+    has_trials = options.trials and results.experiment.kind == "equivalence"
+    extras = [trial_log] * has_trials + [report] * options.report
+    charted = options.formats or options.chart_data
+    charts = (yield from part(kinds.charts_job(results), 0.0, 0.1)) if charted else []
+    tables = kinds.tables(results)
+    job = write_folder(folder, tables, charts, results.experiment, options, extras, keep)
+    return (yield from part(job, 0.1, 1.0))
+
+
+def write_folder(
+    folder: str | Path,
+    tables: "Mapping[str, pd.DataFrame]",
+    charts: "Sequence[Chart]",
+    experiment: AnyExperiment | None,
+    options: Options,
+    extras: Sequence[Extra] = (),
+    keep: Iterable[str | Path] = (),
+) -> Job[Written]:
+    """Any set of results: a run's, a sweep's or a fit's. Files in `keep` stay in the folder."""
+    notes: list[str] = []
+    with atomic.results_folder(folder, keep, notes.append) as draft:
+        if experiment is not None:
+            atomic.write_text(draft / AS_RUN, text_as_run(experiment))
+        steps = [_write_tables(tables, draft, options.semicolons)]
+        named = _by_file_name(charts)
+        if named and options.formats:
+            steps.append(_write_charts(named, draft, options))
+        if named and options.chart_data:
+            (draft / _CHART_DATA).mkdir()
+            numbers = {name: chart.table for name, chart in named.items()}
+            steps.append(_write_tables(numbers, draft / _CHART_DATA, options.semicolons))
+        if options.workbook:
+            steps.append(tables_out.workbook_job(tables, draft / "results.xlsx"))
+        steps += [extra(draft) for extra in extras]
+        for index, step in enumerate(steps):
+            yield from part(step, index / len(steps), (index + 1) / len(steps))
+        names = tuple(sorted(path.name for path in draft.iterdir()))
+    return Written(names, tuple(notes))
+
+
+def _write_tables(
+    tables: "Mapping[str, pd.DataFrame]", folder: Path, semicolons: bool
+) -> Job[None]:
+    total, done = sum(len(table) for table in tables.values()) or 1, 0
+    for name, table in tables.items():
+        job = write_table(table, folder / f"{name}.csv", semicolons)
+        yield from part(job, done / total, (done + len(table)) / total)
+        done += len(table)
+
+
+def _write_charts(charts: "Mapping[str, Chart]", folder: Path, options: Options) -> Job[None]:
+    from eps_core.figures.render import chart_bytes
+
+    for index, (name, chart) in enumerate(charts.items()):
+        for suffix in options.formats:
+            yield Progress(index / len(charts), "Drawing charts")
+            data = chart_bytes(chart, suffix, options.style)
+            atomic.write_bytes(folder / f"{name}.{suffix}", data)
+
+
+def _by_file_name(charts: "Sequence[Chart]") -> "dict[str, Chart]":
+    """Groups named "a/b" and "A B" give one file name, so repeats are numbered."""
+    seen: Counter[str] = Counter()
+    named = {}
+    for chart in charts:
+        seen[chart.name] += 1
+        named[chart.name + (f"({seen[chart.name]})" if seen[chart.name] > 1 else "")] = chart
+    return named

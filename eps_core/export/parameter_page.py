@@ -1,0 +1,57 @@
+"""docs/parameters.md, made from the parameter tables.
+
+Renew it with `python -m eps_core.export.parameter_page > docs/parameters.md`.
+"""
+
+import sys
+from collections.abc import Iterable
+
+from eps_core.base.numbers import show_number
+from eps_core.base.parameter import Parameter
+from eps_core.conditioning import parameters as conditioning
+from eps_core.equivalence.models import parameters as equivalence
+
+_INTRODUCTION = """\
+# What each parameter does
+
+Set a parameter with its slider, or type a value. A typed value may lie beyond the slider's ends.
+The key is its name in an experiment file and after `--set`.
+
+In an equivalence experiment any number may be a range, such as `0.1 to 0.9`. Each participant
+then draws a value of their own, evenly between the two ends.
+"""
+
+
+def parameter_page() -> str:
+    parts = [_INTRODUCTION]
+    for model, name in equivalence.MODEL.choices.items():
+        rows = equivalence.parameters_of(model)
+        parts.append(_section(name, f'Chosen with `name = "{model}"`.', rows[1:]))
+    for model, name in conditioning.MODELS.items():
+        own = [row for row in conditioning.TABLE if row.model == model]
+        if model in conditioning.ELEMENTAL:
+            own.append(conditioning.cue_salience(model, "A"))
+        lead = f"{conditioning.MODEL_HELP[model]} After `--set`, its keys begin with `{model}.`"
+        parts.append(_section(f"Conditioning: {name}", lead, own))
+    return "\n".join(parts)
+
+
+def _section(title: str, lead: str, rows: Iterable[Parameter]) -> str:
+    lines = [f"## {title}", "", lead, "", "| Parameter | What it does | Default | Allowed | Key |"]
+    lines.append("|---|---|---|---|---|")
+    for row in rows:
+        allowed = ", ".join(row.choices.values()) or " to ".join(map(_limit, row.legal))
+        text = f"{row.help} {row.needs.reason}" if row.needs else row.help
+        key = row.key.removeprefix(f"{row.model}.")
+        lines.append(
+            f"| **{row.label}** | {text} | {row.show(row.default)} | {allowed} | `{key}` |"
+        )
+    return "\n".join(lines) + "\n"
+
+
+def _limit(number: float) -> str:
+    return f"{number:,.0f}" if number >= 1000 else show_number(number)
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(parameter_page().encode())

@@ -1,0 +1,44 @@
+"""A folder of people's results."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from eps_core.base.jobs import Job, Progress
+from eps_core.base.problems import InputError
+from eps_core.export.output import Options, Written, write_folder
+from eps_core.human.data import HumanData
+from eps_core.human.importing.mapping import write_mapping
+
+MAPPING_FILE = "mapping.toml"
+
+
+def write_data(data: HumanData, folder: str | Path, options: Options) -> Job[Written]:
+    """The tables, the charts, and the mapping that reads such files again."""
+    yield Progress(0.0, "Writing results")
+    tables, charts = data.tables(), []
+    keep = sources_kept(data, folder, tables, options)
+    if options.formats:
+        from eps_core.views.people import charts as charts_of
+
+        charts = charts_of(data)
+
+    def mapping(draft: Path) -> Job[None]:
+        yield Progress(0.0, "Saving the mapping")
+        write_mapping(data.findings.mapping, draft / MAPPING_FILE)
+
+    return (yield from write_folder(folder, tables, charts, None, options, [mapping], keep))
+
+
+def sources_kept(
+    data: HumanData, folder: str | Path, tables: Iterable[str], options: Options
+) -> list[Path]:
+    """The files that the data came from, none of which the results may replace."""
+    files = [table.sheet.path for table in data.findings.tables]
+    names = [f"{name}.csv" for name in tables] + ["results.xlsx"] * options.workbook
+    written = {Path(folder, name).resolve() for name in names}
+    for file in files:
+        if file.resolve() in written:
+            raise InputError(
+                "The results would replace this file. Choose another folder.", str(file)
+            )
+    return files

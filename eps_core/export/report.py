@@ -1,0 +1,175 @@
+"""A run as one HTML page that needs no other file, no script and no network."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+import pandas as pd
+
+from eps_core import kinds
+from eps_core.base.jobs import Job, Progress, part
+from eps_core.base.problems import InputError
+from eps_core.base.version import __version__
+from eps_core.equivalence.design.methods import methods_html
+from eps_core.equivalence.results.headings import FORMATS, headings, readable
+from eps_core.equivalence.results.headline import MEASURES, headline
+from eps_core.equivalence.results.run import Results
+from eps_core.equivalence.results.selection import Scene
+from eps_core.figures.chart import Chart
+from eps_core.figures.render import chart_bytes
+from eps_core.figures.style import Style
+from eps_core.files.experiment.document import text_as_run
+from eps_core.human.published import published_yields
+from eps_core.views import equivalence as catalogue
+from eps_core.views import equivalence_contents as views
+
+_MOST_ROWS = 200
+_MOST_TRIALS = 2000
+_CSS = """
+body { font: 15px/1.5 system-ui, sans-serif; color: #1d2127; background: #fff;
+       max-width: 860px; margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere; }
+h1 { font-size: 1.7em; margin-bottom: .2em; }
+h2 { font-size: 1.25em; margin-top: 2em; border-bottom: 1px solid #d3d7de; }
+figure { margin: 2em 0 .3em; break-inside: avoid; }
+img { width: 100%; }
+figcaption, summary, .muted { color: #5c6570; font-size: .92em; }
+summary { cursor: pointer; }
+table { border-collapse: collapse; border: none; margin: .6em 0; font-size: .9em;
+        font-variant-numeric: tabular-nums; overflow-wrap: normal; }
+th, td { padding: .2em .7em; text-align: left; border: none; border-bottom: 1px solid #e1e4e9; }
+th { border-bottom-color: #1d2127; }
+.number { text-align: right; }
+.wide, pre { overflow-x: auto; }
+.note { border-left: 3px solid #8a5700; padding-left: .8em; }
+"""
+
+
+def report_html(results: kinds.AnyResults, style: Style | None = None) -> Job[str]:
+    """For either kind of experiment: its summary, charts, tables, methods and file."""
+    experiment = results.experiment
+    style = replace(style or Style(), dark=False, title=True)
+    parts = [f"<h1>{escape(experiment.title)}</h1>", _paragraph(experiment.description)]
+    parts.append(_paragraph(experiment.citation, "muted"))
+    parts += [_paragraph(note.message, "note") for note in results.notes]
+    if isinstance(results, Results):
+        parts += yield from _equivalence(results, style)
+    else:
+        parts += ["<h2>Results</h2>", _table(results.summary())]
+        charts = kinds.charts(results)
+        for at, chart in enumerate(charts):
+            yield Progress(at / len(charts), "Writing the report")
+            parts += [_figure(chart, "", style), _fold("Table", _table(chart.table))]
+        parts += [
+            "<h2>Methods</h2>",
+            *map(_text_block, kinds.methods_text(experiment).split("\n\n")),
+        ]
+    parts += [
+        "<h2>To run it again</h2>",
+        _paragraph(f"Save this text as a .toml file and open it in EPS Lab {__version__}."),
+        _fold("The experiment file", f"<pre>{escape(text_as_run(experiment))}</pre>"),
+    ]
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(experiment.title)}</title>\n<style>{_CSS}</style>\n</head>\n<body>\n"
+        + "\n".join(filter(None, parts))
+        + "\n</body>\n</html>\n"
+    )
+
+
+def _equivalence(results: Results, style: Style) -> Job[list[str]]:
+    scene = Scene(results, published=published_yields(results.experiment))
+    lines = headline(scene)
+    rows = [
+        [line.name, *map(str, line.figures), "; ".join(map(str, line.people))] for line in lines
+    ]
+    columns = slice(int(len(lines) == 1), 5 if any(line.people for line in lines) else 4)
+    header = ["Group", *MEASURES, "Human yield"]
+    parts = [_grid(header[columns], [row[columns] for row in rows])]
+    parts.append(_paragraph(catalogue.LIMITS, "muted"))
+    contents = yield from part(catalogue.contents(scene), 0.0, 0.2)
+    section, said = "", set()
+    for at, (view, content) in enumerate(contents):
+        yield Progress(0.2 + 0.8 * at / len(contents), "Writing the report")
+        if view.section != section:
+            section = view.section
+            parts.append(f"<h2>{escape(section)}</h2>")
+        if content.chart:
+            parts.append(_figure(content.chart, view.about * (view.about not in said), style))
+        elif content.why_not not in said:
+            parts.append(_paragraph(content.why_not))
+        said |= {view.about, content.why_not}
+        if content.table is not None:
+            table = _table(content.table)
+            parts.append(table if view.key == "training" else _fold("Table", table))
+        if view.key == "person":
+            parts.append(_fold("Participant table", _table(results.participants())))
+            parts.append(_trial_log(scene))
+    return [*parts, "<h2>Methods</h2>", methods_html(results.experiment)]
+
+
+def _trial_log(scene: Scene) -> str:
+    try:
+        log = _table(views.trial_log(scene).table, _MOST_TRIALS)
+    except InputError as error:
+        log = _paragraph(str(error))
+    whose = f", {scene.series[0].name}" * (len(scene.series) > 1)
+    return _fold(f"Trial log of participant 1{whose}", log)
+
+
+def _figure(chart: Chart, caption: str, style: Style) -> str:
+    # As an image, each drawing keeps its own ids and styles.
+    data = b64encode(chart_bytes(chart, "svg", style)).decode()
+    image = f'<img alt="{escape(chart.title)}" src="data:image/svg+xml;base64,{data}">'
+    return f"<figure>{image}<figcaption>{escape(caption)}</figcaption></figure>"
+
+
+def _table(table: pd.DataFrame, most: int = _MOST_ROWS) -> str:
+    shown = readable(table).head(most)
+    rows = [
+        [_cell(name, value) for name, value in zip(shown.columns, row, strict=True)]
+        for row in shown.itertuples(index=False)
+    ]
+    numeric = [column.dtype.kind in "biuf" for _, column in shown.items()]
+    more = f"The first {most:,} of {len(table):,} rows." * (len(table) > most)
+    return _grid(list(headings(shown).values()), rows, numeric) + _paragraph(more, "muted")
+
+
+def _cell(column: str, value: Any) -> str:
+    if pd.isna(value):
+        return ""
+    if column in FORMATS and not isinstance(value, str):
+        return FORMATS[column](value)
+    return f"{value:.3f}" if isinstance(value, float) else str(value)
+
+
+def _grid(
+    header: Sequence[str], rows: Iterable[Sequence[str]], numeric: Sequence[bool] = ()
+) -> str:
+    def line(tag: str, cells: Sequence[str]) -> str:
+        opens = (tag + ' class="number"' * any(numeric[at : at + 1]) for at in range(len(cells)))
+        return "".join(f"<{o}>{escape(c)}</{tag}>" for o, c in zip(opens, cells, strict=True))
+
+    lines = [line("th", header), *(line("td", row) for row in rows)]
+    return (
+        '<div class="wide"><table>' + "\n".join(f"<tr>{t}</tr>" for t in lines) + "</table></div>"
+    )
+
+
+def _text_block(block: str) -> str:
+    """A block of Methods text, in which lines with tabs are a table."""
+    lines = block.strip("\n").split("\n")
+    cells = [line.split("\t") for line in lines if "\t" in line]
+    prose = "".join(_paragraph(line) for line in lines if "\t" not in line)
+    return prose + (_grid(cells[0], cells[1:]) if cells else "")
+
+
+def _fold(title: str, html: str) -> str:
+    return f"<details><summary>{escape(title)}</summary>{html}</details>"
+
+
+def _paragraph(text: str, role: str = "") -> str:
+    opening = f'<p class="{role}">' if role else "<p>"
+    return f"{opening}{escape(text)}</p>" if text else ""

@@ -1,0 +1,66 @@
+"""A sweep with a folder of its own: it keeps each cell as it ends, and resumes from them."""
+
+import shlex
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from eps_core.analysis.sweep import record
+from eps_core.analysis.sweep.grid import Sweep
+from eps_core.analysis.sweep.results import SweepResults
+from eps_core.analysis.sweep.running import run_sweep
+from eps_core.base.jobs import Job, Progress
+from eps_core.export import output
+from eps_core.files import atomic
+
+COMMAND = "sweep-command.txt"
+
+
+def sweep_in_folder(
+    sweep: Sweep, folder: str | Path, jobs: int | None = None, scheduler: str | None = None
+) -> Job[SweepResults]:
+    """Run the cells that the folder lacks. `write_sweep` then adds the table and the charts."""
+    done = yield from record.read_cells(Path(folder), sweep)
+    atomic.check_writable(folder)
+    with record.growing(Path(folder), sweep) as add:
+        return (yield from run_sweep(sweep, jobs, scheduler, done, add))
+
+
+def read_sweep(folder: str | Path) -> Job[SweepResults]:
+    """What a folder holds, finished or not."""
+    sweep = record.recorded_sweep(Path(folder))
+    return SweepResults(sweep, (yield from record.read_cells(Path(folder), sweep)))
+
+
+def write_sweep(
+    results: SweepResults,
+    folder: str | Path,
+    options: output.Options | None = None,
+    keep: Iterable[str | Path] = (),
+) -> Job[output.Written]:
+    """An unfinished sweep's table is sweep-so-far.csv, so that it cannot pass for the whole."""
+    folder, sweep, options = Path(folder), results.sweep, options or output.Options()
+    yield Progress(0.0, "Writing the sweep")
+    record.refuse_other_settings(folder, sweep)
+    if not results.complete:  # the folder may be further on
+        recorded = yield from record.read_cells(folder, sweep)
+        results = SweepResults(sweep, {**recorded, **results.cells})
+
+    def extras(draft: Path) -> Job[None]:
+        vary = [word for axis in sweep.axes for word in ("--vary", axis.text)]
+        command = shlex.join(["eps", "sweep", output.AS_RUN, "--out", ".", *vary])
+        atomic.write_text(draft / COMMAND, command + "\n")
+        yield from record.write_record(draft, sweep, results.cells)
+
+    charts = []
+    if options.formats:
+        from eps_core.views.sweep import sweep_charts
+
+        charts = sweep_charts(results)
+    tables = {"sweep" if results.complete else "sweep-so-far": results.table()}
+    written = yield from output.write_folder(
+        folder, tables, charts, sweep.experiment, options, [extras], keep
+    )
+    with suppress(OSError):
+        (folder / record.GROWING).unlink()
+    return written

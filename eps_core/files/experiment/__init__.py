@@ -1,0 +1,1 @@
+"""Experiment files of both kinds, and the shipped examples."""

@@ -1,0 +1,142 @@
+"""A conditioning experiment to and from the plain tables of its file."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from eps_core.base.parameter import Value
+from eps_core.base.problems import Field, InputError
+from eps_core.conditioning.design.experiment import ORDERS, ConditioningExperiment, Group, Phase
+from eps_core.conditioning.design.notation import split_probes
+from eps_core.conditioning.parameters import find_model, find_parameter
+from eps_core.files.fields import Fields, as_choice, as_list, as_text, located
+
+_KEYS = ("title", "description", "citation", "seed", "models", "order", "orders", "probes")
+_PHASE_KEYS = ("trials", "order", "beta", "beta_absent", "lambda", "delay")
+
+
+def from_document(document: Mapping[str, Any]) -> ConditioningExperiment:
+    fields = Fields(document, (*_KEYS, "model", "group"))
+    usual = ConditioningExperiment()
+    groups = fields.tables("group", ("name", "phases", "model"))
+    if not groups:
+        advice = 'Add one: a line [[group]], then phases = ["10A+", "10AB+"].'
+        fields.refuse("group", f"A conditioning experiment needs a group. {advice}")
+    return ConditioningExperiment(
+        title=fields.text("title", usual.title),
+        description=fields.text("description"),
+        citation=fields.text("citation"),
+        seed=fields.count("seed", usual.seed),
+        models=fields.read("models", _models, usual.models),
+        order=fields.choice("order", ORDERS, usual.order),
+        orders=fields.count("orders", usual.orders),
+        probes=fields.read("probes", _probes, ()),
+        model=_settings(fields),
+        groups=tuple(_group(group, number) for number, group in enumerate(groups, 1)),
+    )
+
+
+def _models(value: object) -> tuple[str, ...]:
+    words = value.split(",") if isinstance(value, str) else as_list(value)
+    return tuple(dict.fromkeys(find_model(as_text(word)) for word in words))
+
+
+def _probes(value: object) -> tuple[str, ...]:
+    if isinstance(value, str):
+        return split_probes(value)
+    return tuple(as_text(probe) for probe in as_list(value))
+
+
+def _settings(owner: Fields) -> dict[str, Value]:
+    """`[model.pearce] beta = 0.2`, or `"pearce.beta" = 0.2` under `[model]`."""
+    models = owner.table("model")
+    settings: dict[str, Value] = {}
+    for name in models:
+        nested = isinstance(models.raw(name), Mapping)
+        if nested:
+            with located((*models.place, name)):
+                find_model(name)
+        table = models.table(name) if nested else models
+        for key in table if nested else [name]:
+            with located((*table.place, key)):
+                row = find_parameter(f"{name}.{key}" if nested else key)
+            if row.key in settings:
+                table.refuse(key, "This key is given twice. Delete one.")
+            settings[row.key] = table.setting(key, row)
+    return settings
+
+
+def _group(fields: Fields, number: int) -> Group:
+    entries = as_list(fields.raw("phases", []))
+    phases = [_phase(entry, (*fields.place, "phases", n)) for n, entry in enumerate(entries)]
+    name = fields.text("name", f"Group {number}")
+    return Group(name, tuple(phases) or (Phase(),), _settings(fields))
+
+
+def _phase(entry: object, place: Field) -> Phase:
+    if not isinstance(entry, Mapping):
+        with located(place):
+            return Phase(_trials(entry))
+    fields = Fields(entry, _PHASE_KEYS, place)
+    return Phase(
+        trials=fields.read("trials", _trials, ""),
+        order=fields.read("order", lambda value: as_choice(value, ORDERS), None),
+        beta=fields.number("beta", None),
+        beta_absent=fields.number("beta_absent", None),
+        lambda_=fields.number("lambda", None),
+        delay=fields.number("delay", 0),
+    )
+
+
+def _trials(value: object) -> str:
+    parts = as_list(value)
+    if not all(isinstance(part, str) for part in parts):
+        raise InputError('Trials are text in quotes, such as "10A+ 10AB-".')
+    return " ".join(parts)
+
+
+def to_document(experiment: ConditioningExperiment) -> dict[str, Any]:
+    usual = ConditioningExperiment()
+    return _given(
+        title=experiment.title,
+        description=experiment.description or None,
+        citation=experiment.citation or None,
+        seed=experiment.seed,
+        models=list(experiment.models),
+        order=experiment.order,
+        orders=None if experiment.orders == usual.orders else experiment.orders,
+        probes=list(experiment.probes),
+        model=_by_model(experiment.model),
+        group=[
+            _given(
+                name=group.name,
+                phases=[_phase_entry(phase) for phase in group.phases],
+                model=_by_model(group.model),
+            )
+            for group in experiment.groups
+        ],
+    )
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {key.rstrip("_"): value for key, value in values.items() if value is not None}
+
+
+def _by_model(settings: Mapping[str, Value]) -> dict[str, dict[str, Value]] | None:
+    tables: dict[str, dict[str, Value]] = {}
+    for key, value in settings.items():
+        model, _, name = key.partition(".")
+        tables.setdefault(model, {})[name] = value
+    return tables or None
+
+
+def _phase_entry(phase: Phase) -> str | dict[str, Any]:
+    if phase == Phase(phase.trials):
+        return phase.trials
+    return _given(
+        trials=phase.trials,
+        order=phase.order,
+        beta=phase.beta,
+        beta_absent=phase.beta_absent,
+        lambda_=phase.lambda_,
+        delay=phase.delay or None,
+    )

@@ -1,0 +1,173 @@
+"""An equivalence experiment as the tables of its file, and back.
+
+Reading checks shapes and types only, so that work in progress can be saved and opened again.
+"""
+
+from collections.abc import Mapping
+from dataclasses import asdict, fields, replace
+from typing import Any, get_args
+
+from eps_core.base.parameter import Range, Value
+from eps_core.base.problems import InputError, Problem
+from eps_core.equivalence.design.experiment import (
+    Experiment,
+    Group,
+    Grouping,
+    Printed,
+    Stimuli,
+    Template,
+)
+from eps_core.equivalence.design.templates import template_phases, with_answer
+from eps_core.equivalence.models.parameters import EPS, MODEL, TABLE, find_parameter
+from eps_core.files.experiment.phases import filled, phase_table, read_phases
+from eps_core.files.fields import Fields, as_number, as_text, plain_key
+
+KEYS = (
+    "title", "description", "citation", "participants", "seed", "grouping",
+    "stimuli", "model", "template", "printed", "phase", "group",
+)  # fmt: skip
+_MODEL_KEYS = tuple(dict.fromkeys(row.key for row in TABLE))
+_STIMULI_KEYS = tuple(field.name for field in fields(Stimuli))
+_HOMES = {
+    "above the first heading": KEYS[: KEYS.index("stimuli")],
+    "under [stimuli]": _STIMULI_KEYS,
+    "under [model]": set(_MODEL_KEYS) - {"name"},
+    "under a [[phase]]": ("mastery", "max_blocks", "feedback", "trials"),
+}
+
+
+def from_document(document: Mapping[str, Any]) -> tuple[Experiment, list[Problem]]:
+    """The experiment, and notes on anything in the file that it leaves out."""
+    try:
+        return _read_experiment(Fields(document, KEYS))
+    except InputError as error:
+        raise InputError(_misplaced(problem) for problem in error.problems) from None
+
+
+def _misplaced(problem: Problem) -> Problem:
+    """An unknown key that belongs under another heading gets better advice than a spelling."""
+    if problem.code == "unknown-key":
+        for home, keys in _HOMES.items():
+            if plain_key(str(problem.field[-1])) in keys:
+                return replace(problem, message=f"This key does not go here. Move it {home}.")
+    return problem
+
+
+def _read_experiment(top: Fields) -> tuple[Experiment, list[Problem]]:
+    default = Experiment()
+    model = _read_model(top, EPS)
+    groups = top.tables("group", ("name", "model", "phase"))
+    experiment = Experiment(
+        title=top.text("title", default.title),
+        description=top.text("description"),
+        citation=top.text("citation"),
+        participants=top.count("participants", default.participants),
+        seed=top.count("seed", default.seed),
+        stimuli=_read_stimuli(top),
+        model=model,
+        phases=read_phases(top),
+        groups=tuple(_read_group(group, n, model) for n, group in enumerate(groups, 1))
+        or default.groups,
+        grouping=top.choice("grouping", get_args(Grouping), default.grouping),
+        printed=_read_printed(top) if "printed" in top else None,
+    )
+    return _with_template(experiment, top) if "template" in top else (experiment, [])
+
+
+def to_document(experiment: Experiment) -> dict[str, Any]:
+    stimuli, printed = experiment.stimuli, experiment.printed
+    document: dict[str, Any] = {
+        "title": experiment.title,
+        **filled(description=experiment.description, citation=experiment.citation),
+        "participants": experiment.participants,
+        "seed": experiment.seed,
+        **({} if experiment.grouping == "phase" else {"grouping": experiment.grouping}),
+        "stimuli": {
+            "classes": stimuli.classes,
+            "comparisons": stimuli.comparisons,
+            **filled(sets=dict(stimuli.sets), class_labels=list(stimuli.class_labels)),
+        },
+        **filled(model=_model_table(experiment.model)),
+        **filled(template=experiment.template and asdict(experiment.template)),
+        **({} if printed is None else {"printed": filled(**vars(printed))}),
+        **filled(phase=[phase_table(phase) for phase in experiment.phases]),
+    }
+    if experiment.groups != (Group(),):
+        document["group"] = [_group_table(group) for group in experiment.groups]
+    return document
+
+
+def _read_stimuli(top: Fields) -> Stimuli:
+    table = top.table("stimuli", _STIMULI_KEYS)
+    if isinstance(table.raw("sets"), list):
+        sets = dict.fromkeys((letter.upper() for letter in table.each("sets", as_text)), "")
+    else:
+        labels = table.table("sets")
+        sets = {letter.upper(): labels.text(letter) for letter in labels}
+    classes = table.count("classes", Stimuli.classes)
+    comparisons = table.count("comparisons", min(classes, Stimuli.comparisons))
+    return Stimuli(classes, comparisons, sets, table.each("class_labels", as_text))
+
+
+def _read_model(owner: Fields, inherited: str) -> dict[str, Value]:
+    if isinstance(owner.raw("model"), str):
+        return {"name": owner.setting("model", MODEL)}
+    table = owner.table("model", _MODEL_KEYS)
+    name = str(table.setting("name", MODEL)) if "name" in table else inherited
+    return {key: table.setting(key, find_parameter(key, name)) for key in table}
+
+
+def _read_group(table: Fields, number: int, shared: Mapping[str, Value]) -> Group:
+    return Group(
+        name=table.text("name", f"Group {number}"),
+        model=_read_model(table, str(shared.get("name", EPS))),
+        phases=read_phases(table) if "phase" in table else None,
+    )
+
+
+def _read_printed(top: Fields) -> Printed:
+    table = top.table("printed", [field.name for field in fields(Printed)])
+    correct, steps = table.table("correct"), table.table("steps")
+    return Printed(
+        correct={label: correct.number(label, 0.0) for label in correct},
+        steps={label: steps.number(label, 0.0) for label in steps},
+        blocks=table.each("blocks", as_number),
+        mastery=table.each("mastery", as_number),
+    )
+
+
+def _with_template(experiment: Experiment, top: Fields) -> tuple[Experiment, list[Problem]]:
+    """A template alone makes the phases. Phases that were edited by hand drop it."""
+    table = top.table("template", [field.name for field in fields(Template)])
+    stimuli, given = experiment.stimuli, top.table("stimuli", _STIMULI_KEYS)
+    template = Template()
+    for key in ("classes", "comparisons"):
+        if key in given and key not in table:
+            template = with_answer(template, key, getattr(stimuli, key))
+    for key in table:
+        template = with_answer(template, key, table.raw(key))
+    sizes = {"classes": template.classes, "comparisons": template.comparisons}
+    differing = [key for key in sizes if key in given and sizes[key] != getattr(stimuli, key)]
+    if differing and not experiment.phases:
+        table.refuse(differing[0], "This differs from the number under [stimuli]. Delete one.")
+    made = template_phases(template)
+    edited = experiment.phases and [*map(phase_table, experiment.phases)] != [
+        *map(phase_table, made)
+    ]
+    if differing or edited:
+        message = "The design no longer matches the template, so the template is ignored."
+        return experiment, [Problem("template-dropped", message, ("template",), "note")]
+    stimuli = replace(stimuli, classes=template.classes, comparisons=template.comparisons)
+    return replace(experiment, stimuli=stimuli, phases=made, template=template), []
+
+
+def _model_table(model: Mapping[str, Value]) -> dict[str, Any]:
+    values = {key: model[key] for key in _MODEL_KEYS if key in model}
+    return {key: list(v) if isinstance(v, Range) else v for key, v in values.items()}
+
+
+def _group_table(group: Group) -> dict[str, Any]:
+    table = {"name": group.name, **filled(model=_model_table(group.model))}
+    if group.phases is not None:
+        table["phase"] = [phase_table(phase) for phase in group.phases]
+    return table

@@ -1,0 +1,130 @@
+"""calmr designs: a row per group and a column per phase, as a table or as an R data.frame()."""
+
+import csv
+import io
+import itertools
+import re
+
+from eps_core.base import limits
+from eps_core.base.problems import InputError
+from eps_core.conditioning.design.experiment import ConditioningExperiment, Group, Phase
+from eps_core.conditioning.design.notation import cell_text, parse_cell
+from eps_core.conditioning.parameters import RESCORLA_WAGNER
+
+_FLAGS = {"TRUE": True, "FALSE": False}
+_R_TOKEN = re.compile(r""""[^"\n]*"|'[^'\n]*'|#[^\n]*|[\w.]+|\S""")
+_A_TRIAL = re.compile(r"\s*!?\s*(\d+\s*#?\s*[A-Za-z(][A-Za-z\s]*([(>/+\-−]|$)|#[A-Z(])")
+_SHAPE = "a row for each group: its name, then a cell such as 10A(US)/10B for each phase"
+
+
+def read_calmr(text: str) -> tuple[ConditioningExperiment, list[str]]:
+    """The experiment, and sentences on what it leaves out."""
+    in_r = re.search(r"data\.frame\s*\(", text)
+    rows = _data_frame(text[in_r.end() :]) if in_r else _table(text)
+    if not rows:
+        raise InputError(
+            f"This is not an experiment. A calmr design has {_SHAPE}. Participants' data are "
+            'opened with "eps import", or in the Human data tab.'
+        )
+    if len(rows) > limits.GROUPS or any(len(row) > 2 * limits.PHASES + 1 for row in rows):
+        raise InputError(f"The limits are {limits.GROUPS} groups and {limits.PHASES} phases.")
+    groups = tuple(_group(row) for row in rows)
+    warnings = []
+    if in_r:
+        warnings.append(
+            "Only the first data.frame is read. The script's model and parameters are not: "
+            "Rescorla-Wagner is run with EPS Lab's settings."
+        )
+    cells = [phase.cell for group in groups for phase in group.phases]
+    if named := [t for cell in cells for t in cell.unsigned if any(len(c) > 1 for c in t.cues)]:
+        warnings.append(
+            f"{cell_text([(1, named[0])])[1:-1]} is read as cues with no outcome. Only (US) counts "
+            "as an outcome without >; write others as in A>(food)."
+        )
+    return ConditioningExperiment(
+        models=(RESCORLA_WAGNER,), order="miniblocks", groups=groups
+    ), warnings
+
+
+def _group(row: list[str]) -> Group:
+    name, phases = row[0], list[Phase]()
+    for cell in row[1:]:
+        # Older designs follow each phase with a column that says whether to shuffle it.
+        if cell.upper() in _FLAGS and phases:
+            if _FLAGS[cell.upper()]:
+                phases[-1] = Phase(phases[-1].trials, "random-miniblocks")
+            continue
+        phases.append(Phase("" if cell == "NA" else cell))
+        try:
+            if re.fullmatch(r"[^\d(+\-−#>]+", phases[-1].trials):
+                raise InputError(f'"{cell[:40]}" is not trials. A design has only {_SHAPE}.')
+            parse_cell(phases[-1].trials)
+        except InputError as error:
+            raise InputError(f"Group {name[:40]}, phase {len(phases)}: {error}") from None
+    return Group(name, tuple(phases) or (Phase(),))
+
+
+def _table(text: str) -> list[list[str]]:
+    """From the first row that holds trials. Titles and headings come before it."""
+    for delimiter in "\t;,|":
+        try:
+            reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+            rows = [[cell.strip() for cell in row] for row in reader]
+        except csv.Error:
+            continue
+        rows = [row for row in rows if any(row) and len(row) > 1 and not row[0].startswith("#")]
+        rows = _groups_first(rows)
+        first = next((i for i, row in enumerate(rows) if any(map(_A_TRIAL.match, row[1:]))), None)
+        if first is None:
+            continue
+        # An untrained group can come before the first trials.
+        while first > 1 and _untrained(rows[first - 1]):
+            first -= 1
+        used = [any(column) for column in itertools.zip_longest(*rows[max(first - 1, 0) :])]
+        body = [list(itertools.compress(row, used)) for row in rows[first:]]
+        # R's write.csv numbers the rows, in a column of their own.
+        numbered = all(row[0] == str(n) and len(row) > 2 for n, row in enumerate(body, 1))
+        if numbered and not any(_A_TRIAL.match(row[1]) for row in body):
+            return [row[1:] for row in body]
+        return body
+    return []
+
+
+def _groups_first(rows: list[list[str]]) -> list[list[str]]:
+    """From the column headed Group, if there is one. To its left are row numbers or the like."""
+    headed = (at for row in rows for at, cell in enumerate(row) if cell.lower() == "group")
+    at = next(headed, 0)
+    if at and any(_A_TRIAL.match(cell) for row in rows for cell in row[:at]):
+        raise InputError("The Group column must come before the phases. Move it to the left.")
+    return [row[at:] for row in rows if row[at:]]
+
+
+def _untrained(row: list[str]) -> bool:
+    return all(cell.upper() in ("", "NA", *_FLAGS) for cell in row[1:])
+
+
+def _data_frame(text: str) -> list[list[str]]:
+    """Columns such as `P1 = c("10A(US)", "")`, as rows. The script is never run."""
+    tokens = [token for token in _R_TOKEN.findall(text) if not token.startswith("#")]
+    columns: dict[str, list[str]] = {}
+    values: list[str] = []
+    depth = 1
+    for token, following in itertools.pairwise([*tokens, ""]):
+        depth += {"(": 1, ")": -1}.get(token, 0)
+        if depth == 0:
+            break
+        if depth == 1 and following == "=":
+            values = [] if token == "stringsAsFactors" else columns.setdefault(token, [])
+        elif len(token) > 1 and token[0] in "\"'":
+            values.append(token[1:-1].strip())
+        elif token in ("NA", "T", "F", *_FLAGS) or (token.isdigit() and len(columns) == 1):
+            values.append({"T": "TRUE", "F": "FALSE"}.get(token, token))
+        elif token not in ("c", "(", ")", ",", "="):
+            raise InputError(
+                f'"{token[:40]}" cannot be read, because R code is not run. Write each column of '
+                'the design as plain text, such as P1 = c("10A(US)", "10B(US)").'
+            )
+    height = max(map(len, columns.values()), default=0)
+    if any(len(column) not in (1, height) for column in columns.values()):
+        raise InputError("The design's columns differ in length. Give each a cell for each group.")
+    return [[column[row % len(column)] for column in columns.values()] for row in range(height)]

@@ -1,0 +1,62 @@
+"""A memory network as a table of links, or as GraphML for programs such as Gephi."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from eps_core.base.problems import InputError
+from eps_core.equivalence.engine.kernels.layout import Array
+from eps_core.equivalence.replay.network import Network
+from eps_core.files.atomic import replacing
+from eps_core.files.tables.tables_out import write_csv
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def link_table(network: Network, derived: Array | None = None) -> "DataFrame":
+    """A row for each link: source, target, kind, h and p.
+
+    For an enhanced network, `derived` marks the links that training never made, and the one
+    weight is w.
+    """
+    import pandas as pd
+
+    links, names = np.nonzero(~np.isnan(network.h)), np.array(network.clips.names, object)
+    kinds = np.where(network.trained, "trained", "symmetry")
+    weights = {"h": network.h[links], "p": network.p[links]}
+    if derived is not None:
+        kinds, weights = np.where(derived, "derived", kinds), {"w": network.h[links]}
+    return pd.DataFrame(
+        {"source": names[links[0]], "target": names[links[1]], "kind": kinds[links], **weights}
+    )
+
+
+def write_network(
+    network: Network, path: str | Path, derived: Array | None = None, semicolons: bool = False
+) -> None:
+    """Write .graphml or .csv, as the path's suffix says."""
+    suffix, table = Path(path).suffix.lower(), link_table(network, derived)
+    if suffix == ".csv":
+        write_csv(table, path, semicolons)
+    elif suffix == ".graphml":
+        _write_graphml(network, table, path)
+    else:
+        raise InputError("A network is saved as .graphml or .csv. End the name with one of them.")
+
+
+def _write_graphml(network: Network, table: "DataFrame", path: str | Path) -> None:
+    import networkx as nx
+
+    graph = nx.DiGraph()
+    for clip in np.flatnonzero(network.met):
+        name = network.clips.names[clip]
+        graph.add_node(name, **{"label": name, "set": name[0], "class": int(name[1:])})
+    for link in table.to_dict("records"):
+        # Other programs look for "weight", and refuse the negative ones that h can take.
+        graph.add_edge(
+            link.pop("source"), link.pop("target"), weight=link.get("p", link.get("w")), **link
+        )
+    with replacing(path) as file:
+        nx.write_graphml_xml(graph, file)

@@ -1,0 +1,92 @@
+"""Adding, removing and telling apart the groups of either kind of experiment."""
+
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from eps_core.base import limits
+from eps_core.base.problems import InputError
+from eps_core.conditioning.design import experiment as conditioning
+from eps_core.conditioning.parameters import MODELS
+from eps_core.equivalence.design.experiment import Experiment, Group
+from eps_core.files.experiment.document import AnyExperiment
+
+
+def add_group(experiment: AnyExperiment) -> AnyExperiment:
+    """Append a group with the shared settings."""
+    groups = _named(experiment)
+    name = _unused(groups, "Group {}", len(groups) + 1)
+    if isinstance(experiment, Experiment):
+        added: Any = Group(name, phases=None if experiment.phases else groups[0].phases)
+    else:
+        added = conditioning.Group(name, (conditioning.Phase(),) * len(groups[0].phases))
+    return _with(experiment, [*groups, added])
+
+
+def duplicate_group(experiment: AnyExperiment, index: int) -> AnyExperiment:
+    """The copy comes straight after the original."""
+    groups = _named(experiment)
+    name = groups[index].name.replace("{", "{{").replace("}", "}}")
+    groups.insert(index + 1, replace(groups[index], name=_unused(groups, name + " ({})", 2)))
+    return _with(experiment, groups)
+
+
+def rename_group(experiment: AnyExperiment, index: int, name: str) -> AnyExperiment:
+    groups: list[Any] = list(experiment.groups)
+    name = " ".join(name.split())
+    if not name:
+        raise InputError("A group needs a name. Type one.")
+    if any(group.name.strip() == name for at, group in enumerate(groups) if at != index):
+        raise InputError(f'Another group is called "{name}". Choose a different name.')
+    groups[index] = replace(groups[index], name=name)
+    return _with(experiment, groups)
+
+
+def delete_group(experiment: AnyExperiment, index: int) -> AnyExperiment:
+    if len(experiment.groups) == 1:
+        raise InputError("An experiment needs at least one group.")
+    return _with(experiment, [g for at, g in enumerate(experiment.groups) if at != index])
+
+
+def share_setting(experiment: AnyExperiment, key: str, index: int | None) -> AnyExperiment:
+    """Return a group to the shared value of a setting. None returns every group."""
+    groups: list[Any] = list(experiment.groups)
+    for at in range(len(groups)) if index is None else [index]:
+        own = {name: value for name, value in groups[at].model.items() if name != key}
+        groups[at] = replace(groups[at], model=own)
+    return _with(experiment, groups)
+
+
+def differences(experiment: AnyExperiment, index: int) -> list[str]:
+    """What a group has of its own, in words: ["K2 = 0.1", "its own phases"]."""
+    group = experiment.groups[index]
+    found = []
+    for row in experiment.parameters(index) if group.model else ():
+        if row.key in group.model:
+            owner = "" if isinstance(experiment, Experiment) else MODELS[row.model]
+            value = row.show(group.model[row.key])
+            name = row.symbol if row.symbol and not row.rare else row.name
+            found.append(value if row.key == "name" else f"{owner} {name} = {value}".strip())
+    if group.phases is not None:
+        found.append("its own phases")
+    return found
+
+
+def _named(experiment: AnyExperiment) -> list[Any]:
+    """The groups, a lone "All" renamed now that it is to have company."""
+    groups: list[Any] = list(experiment.groups)
+    if len(groups) == 1 and groups[0].name == Group().name:
+        return [replace(groups[0], name="Group 1")]
+    return groups
+
+
+def _unused(groups: list[Any], pattern: str, first: int) -> str:
+    taken = {group.name for group in groups}
+    return next(name for number in count(first) if (name := pattern.format(number)) not in taken)
+
+
+def _with(experiment: Any, groups: list[Any]) -> AnyExperiment:
+    if len(groups) > max(limits.GROUPS, len(experiment.groups)):
+        raise InputError(f"An experiment can have at most {limits.GROUPS} groups.")
+    changed: AnyExperiment = replace(experiment, groups=tuple(groups))
+    return changed

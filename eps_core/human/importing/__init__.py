@@ -1,0 +1,1 @@
+"""Reading a lab's logs and summaries."""

@@ -1,0 +1,323 @@
+"""Which comparison was right and which was chosen, from names, keys or positions."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from eps_core.base import limits
+from eps_core.base.problems import InputError
+from eps_core.human.importing import cells
+from eps_core.human.importing.findings import Findings, counted, some
+from eps_core.human.importing.naming import NONE, PER_SET, Displays, Names, code_for, only
+from eps_core.human.importing.roles import squeezed
+from eps_core.human.importing.rows import Ints, Mask, Rows, firsts, numbered
+from eps_core.human.importing.stimuli import stem
+
+_LEFT = ("left", "l", "arrowleft", "leftarrow", "esquerda", "izquierda", "venstre", "links")
+_RIGHT = ("right", "r", "arrowright", "rightarrow", "direita", "derecha", "hoyre", "rechts")
+_MIDDLE = ("middle", "mid", "center", "centre", "centro", "down", "up", "arrowdown", "arrowup")
+_MOST_KEYS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Choices:
+    """Stimuli, row by row. `choice` is NONE if the log only says that it was wrong."""
+
+    rows: Rows
+    sample: Ints
+    shown: Ints
+    answer: Ints
+    choice: Ints
+
+
+def answered(displays: Displays, findings: Findings) -> Displays:
+    rows, given = displays.rows, findings.given
+
+    def silent(cell: str) -> bool:
+        key = stem(only(cell))
+        if key in given.keys or key in given.stimuli:
+            return given.keys.get(key) == 0
+        return cells.is_no_response(only(cell))
+
+    missed = np.where(
+        rows.has("choice"), rows["choice"].each(silent), rows["correct"].each(cells.is_no_response)
+    )
+    missed |= rows["correct"].each(lambda cell: squeezed(cell) in ("timeout", "timedout"))
+    positions = {only(value) for value in rows["choice"].values}
+    last = str(displays.shown.shape[1])
+    if (
+        "0" in positions
+        and "0" not in given.keys
+        and (last in positions or not _numeric(positions))
+    ):
+        missed |= rows["choice"].each(lambda cell: only(cell) == "0")  # positions count from 1
+    return displays.without(missed, "with no response (time-outs)", findings)
+
+
+def find_choices(displays: Displays, names: Names) -> Choices:
+    rows, findings = displays.rows, names.findings
+    sample, shown = displays.samples[:, 0], displays.shown
+    answer = rows["answer"].each(names.stimulus, np.int16)
+    choice = rows["choice"].each(names.stimulus, np.int16)
+    logged = logged_marks(rows)
+    if (unlisted := ~rows.has("comparisons")).any():
+        shown = _whole_sets(rows, sample, shown, unlisted, answer, choice, findings)
+    elif (answer != NONE).all() and not _among(answer, shown).any() and _by_name(rows, answer):
+        shown = np.hstack([answer[:, None], shown])  # the columns list only the foils
+    _refuse_repeats(rows, shown)
+
+    of_class = (shown % PER_SET == sample[:, None] % PER_SET) & (shown != NONE)
+    by_class = np.where(of_class.sum(axis=1) == 1, _at(shown, of_class.argmax(axis=1)), NONE)
+    answer_is_key = _keyed(rows, "answer", answer, shown)
+    choice_is_key = _keyed(rows, "choice", choice, shown)
+    stated = ~rows["answer"].each(cells.is_blank)
+    expected = np.where(stated & ~answer_is_key, answer, by_class)
+    if answer_is_key.any() or choice_is_key.any():
+        # Rows that reveal a key's meaning: it is the stated answer, or was marked correct.
+        clues = [("answer", answer_is_key), ("choice", choice_is_key & (logged == 1))]
+        keys = _Keys(rows, shown, expected, clues, findings)
+        keys.settle(answer_is_key, choice_is_key)
+        answer = np.where(answer_is_key, keys.stimuli("answer", answer_is_key), answer)
+        choice = np.where(choice_is_key, keys.stimuli("choice", choice_is_key), choice)
+
+    advice = "Correct the cell, or choose another column"
+    if (stray := stated & ~_among(answer, shown)).any():
+        cause = f"{{}} is not one of that trial's comparisons. {advice} (--column answer=NAME)."
+        raise rows.refusal(stray, "answer", cause)
+    answer = np.where(stated, answer, by_class)
+    if (open_ := answer == NONE).any():
+        cause = (
+            f"not just one comparison is of the class of {code_for(sample[np.argmax(open_)])}, so "
+            "the right answer is unknown. Add a column that gives it (--column answer=NAME)."
+        )
+        raise rows.refusal(open_, "comparisons" if "comparisons" in rows else "sample", cause)
+    if (stray := rows.has("choice") & ~_among(choice, shown)).any():
+        cause = f"{{}} is not one of that trial's comparisons. {advice} (--column choice=NAME)."
+        raise rows.refusal(stray, "choice", cause)
+    choice = _from_marks(rows, shown, answer, choice, logged, findings)
+    _check_marks(rows, choice == answer, logged, findings)
+    _refuse_too_many(rows, sample, shown)
+    return Choices(rows, sample, shown, answer, choice)
+
+
+def logged_marks(rows: Rows) -> Ints:
+    """The log's own accuracy: 1, 0, or NONE where it gives none."""
+    marks = {True: 1, False: 0, None: NONE}
+    return rows["correct"].each(lambda cell: marks[cells.right_or_wrong(cell)], np.int8)
+
+
+def _numeric(keys: set[str]) -> bool:
+    return all(key.isdigit() or cells.is_no_response(key) for key in keys)
+
+
+def _among(stimulus: Ints, shown: Ints) -> Mask:
+    found: Mask = (shown == stimulus[:, None]).any(axis=1) & (stimulus != NONE)
+    return found
+
+
+def _at(shown: Ints, place: Ints) -> Ints:
+    inside = (place >= 0) & (place < shown.shape[1])
+    return np.where(inside, shown[np.arange(len(shown)), np.where(inside, place, 0)], NONE)
+
+
+def _by_name(rows: Rows, answer: Ints) -> bool:
+    """Whether the answers are stimuli, and not keys such as F1 that look like them."""
+    sets = np.unique(answer // PER_SET)
+    return len(rows) > 0 and not (len(sets) == 1 and code_for(answer[0])[0] == "F")
+
+
+def _keyed(rows: Rows, role: str, stimulus: Ints, shown: Ints) -> Mask:
+    """The rows of tables in which this column mostly holds keys or positions."""
+    filled = ~rows[role].each(cells.is_blank)
+    size = len(rows.tables)
+    same_set = (shown // PER_SET == stimulus[:, None] // PER_SET).any(axis=1) & (stimulus != NONE)
+    named = np.bincount(rows.table, same_set, size)
+    return np.asarray(filled & (2 * named < np.bincount(rows.table, filled, size))[rows.table])
+
+
+class _Keys:
+    def __init__(
+        self,
+        rows: Rows,
+        shown: Ints,
+        expected: Ints,
+        clues: list[tuple[str, Mask]],
+        findings: Findings,
+    ) -> None:
+        self.rows, self.shown, self.findings = rows, shown, findings
+        self.columns = {
+            role: rows[role].renamed(lambda cell: stem(only(cell))) for role in ("answer", "choice")
+        }
+        self.places: dict[str, int] = {}
+        self.by_class = False
+        # For each key, how often the right comparison was at each place, and of each class.
+        self.votes: dict[str, Ints] = {}
+        self.class_votes: dict[str, int] = {}
+        place = (shown == expected[:, None]).argmax(axis=1)
+        for role, marked in clues:
+            column = self.columns[role]
+            for code in np.unique(column.codes[marked])[:_MOST_KEYS]:
+                key, hit = column.values[code], marked & (column.codes == code) & (expected != NONE)
+                votes = np.bincount(place[hit], minlength=shown.shape[1])
+                self.votes[key] = self.votes.get(key, 0) + votes
+                if key.isascii() and key.isdigit() and len(key) < 4:
+                    agreeing = int((expected[hit] % PER_SET == int(key)).sum())
+                    self.class_votes[key] = self.class_votes.get(key, 0) + agreeing
+
+    def settle(self, answers: Mask, choices: Mask) -> None:
+        used = (self.columns["answer"].take(answers), self.columns["choice"].take(choices))
+        keys = list(dict.fromkeys(key for column in used for key in column.values))[:_MOST_KEYS]
+        given = {key: at - 1 for key, at in self.findings.given.keys.items() if key in keys}
+        usual = {key: at for key in keys if (at := self._usual(key, keys)) is not None}
+        self.places = max(usual, self._learned(keys), key=self._support)
+        if not given and sum(self.class_votes.values()) > self._support(self.places):
+            total = sum(int(votes.sum()) for votes in self.votes.values())
+            if sum(self.class_votes.values()) >= 0.9 * total:
+                self.by_class = True
+                self.findings.note("class-numbers", "Choices were read as class numbers.")
+                return
+        if not self.votes and not given and usual and _numeric(set(keys)):
+            message = (
+                f"The numbers {some(sorted(usual))} were read as positions among the comparisons, "
+                "not as classes. The log has no accuracy column to check that against."
+            )
+            self.findings.warn("positions", message)
+        self.places = {**self.places, **given}
+        for key in sorted(keys, key=lambda key: self.places.get(key, _MOST_KEYS)):
+            self.findings.keys[key] = self.places[key] + 1 if key in self.places else None
+
+    def stimuli(self, role: str, marked: Mask) -> Ints:
+        column = self.columns[role]
+        if self.by_class:
+            number = column.each(lambda k: int(k) if re.fullmatch("[0-9]{1,3}", k) else NONE, int)
+            hit = (self.shown % PER_SET == number[:, None]) & (self.shown != NONE)
+            return np.where(hit.any(axis=1), _at(self.shown, hit.argmax(axis=1)), NONE)
+        place = column.each(lambda key: self.places.get(key, NONE), np.int64)
+        if (unknown := marked & (place == NONE)).any():
+            key = column[int(np.argmax(unknown))][:40]
+            cause = (
+                "{} is not one of that trial's comparisons, nor a known position. If it is a key, "
+                f'give its position (--key "{key}=1"), or ignore it ("{key}=ignore").'
+            )
+            raise self.rows.refusal(unknown, role, cause)
+        return _at(self.shown, place)
+
+    def _support(self, places: dict[str, int]) -> int:
+        votes = ((self.votes.get(key), at) for key, at in places.items())
+        return sum(int(v[at]) for v, at in votes if v is not None and 0 <= at < len(v))
+
+    def _usual(self, key: str, keys: list[str]) -> int | None:
+        width, word = self.shown.shape[1], squeezed(key)
+        headers = [squeezed(h) for h in self.rows.tables[0].headers.get("comparisons", ())]
+        if number := re.fullmatch(r"(?:num|pos|position|f|button|key|)([0-9]{1,2})", word):
+            return int(number[1]) - ("0" not in keys)
+        named = [at for at, header in enumerate(headers) if len(word) > 2 and word in header]
+        if len(named) == 1 and len(headers) > 1:
+            return named[0]
+        if word in ("c", "m") and set(keys) <= {"l", word, "r"}:
+            return 1 if width == 3 else None
+        if word in _MIDDLE:
+            return 1 if width == 3 and len(set(keys) & set(_MIDDLE)) == 1 else None
+        sides = 0 if word in _LEFT else width - 1 if word in _RIGHT else None
+        return sides if width <= 3 else None
+
+    def _learned(self, keys: list[str]) -> dict[str, int]:
+        sure = {
+            key: int(votes.argmax())
+            for key, votes in self.votes.items()
+            if votes.max() >= 0.9 * votes.sum() > 0
+        }
+        spare = sorted(set(range(self.shown.shape[1])) - set(sure.values()))
+        unseen = [key for key in keys if key not in sure]
+        if len(spare) == len(unseen) == 1 and unseen[0] not in self.votes:
+            sure[unseen[0]] = spare[0]
+        return sure if len(set(sure.values())) == len(sure) else {}
+
+
+def _whole_sets(
+    rows: Rows,
+    sample: Ints,
+    shown: Ints,
+    unlisted: Mask,
+    answer: Ints,
+    choice: Ints,
+    findings: Findings,
+) -> Ints:
+    """Without a list of comparisons, every member of their set is taken to have been shown."""
+    seen = np.unique(np.concatenate([sample, answer, choice, np.unique(shown)]))
+    seen = seen[seen != NONE]
+    members = [seen[seen // PER_SET == letter] for letter in range(limits.SETS)]
+    table = np.full((limits.SETS + 1, max(shown.shape[1], *map(len, members))), NONE, np.int16)
+    for letter, stimuli in enumerate(members):
+        table[letter, : len(stimuli)] = stimuli
+    whole = table[np.where(answer != NONE, answer, choice) // PER_SET]
+    whole[~unlisted] = NONE
+    whole[~unlisted, : shown.shape[1]] = shown[~unlisted]
+    message = "No column lists the comparisons, so each trial is taken to have shown a whole set."
+    findings.warn("whole-sets", message)
+    return np.asarray(whole)
+
+
+def _refuse_repeats(rows: Rows, shown: Ints) -> None:
+    ordered = np.sort(shown, axis=1)
+    twice = ((ordered[:, 1:] == ordered[:, :-1]) & (ordered[:, 1:] != NONE)).any(axis=1)
+    if twice.any():
+        cause = "one stimulus is among the comparisons twice. Check their columns and names."
+        raise rows.refusal(twice, "comparisons", cause)
+
+
+def _from_marks(
+    rows: Rows, shown: Ints, answer: Ints, choice: Ints, logged: Ints, findings: Findings
+) -> Ints:
+    """With no choice column, a right choice is the answer. Of two, a wrong one is the other."""
+    unstated = ~rows.has("choice")
+    if (unreadable := unstated & (logged == NONE)).any():
+        raise rows.refusal(unreadable, "correct", "{} says neither right nor wrong. Use 1 or 0.")
+    foils = np.where(shown == answer[:, None], NONE, shown)
+    other = np.where((foils != NONE).sum(axis=1) == 1, foils.max(axis=1), NONE)
+    choice = np.where(unstated, np.where(logged == 1, answer, other), choice)
+    if (choice == NONE).any():
+        message = "No column gives the choice. These trials can be scored, but not replayed."
+        findings.warn("no-choice", message)
+    return choice
+
+
+def _check_marks(rows: Rows, correct: Mask, logged: Ints, findings: Findings) -> None:
+    checked = (logged != NONE) & rows.has("choice")
+    header = rows.header("correct", int(np.argmax(rows.has("correct")))) if len(rows) else ""
+    if (differing := checked & (logged != correct)).any():
+        findings.warn(
+            "disagreement",
+            f'The log\'s own "{header}" column disagrees with the choices in '
+            f"{int(differing.sum()):,} of {counted(int(checked.sum()), 'trial')} "
+            f"({rows.places(differing)}). They were scored from the choice and the right answer. "
+            "Check the columns and the stimuli's classes.",
+        )
+    elif checked.any():
+        trials = counted(int(checked.sum()), "trial")
+        findings.note("agreement", f'The log\'s own "{header}" column agrees on all {trials}.')
+    unreadable = (logged == NONE) & ~rows["correct"].each(cells.is_blank)
+    if unreadable.any():
+        message = f'"{header}" says neither right nor wrong in {rows.places(unreadable)}, '
+        findings.warn("unchecked", message + "so those trials were not checked against it.")
+
+
+def _refuse_too_many(rows: Rows, sample: Ints, shown: Ints) -> None:
+    stimuli = np.union1d(sample, np.unique(shown))
+    stimuli = stimuli[stimuli != NONE]
+    classes = len(np.unique(stimuli % PER_SET))
+    if classes > limits.CLASSES or len(stimuli) > limits.STIMULI:
+        raise InputError(
+            f"There are {len(stimuli)} stimuli in {classes} classes, and the limits are "
+            f"{limits.STIMULI} and {limits.CLASSES}. Check the stimuli's names.",
+            rows.tables[0].sheet.name,
+        )
+
+
+def comparison_texts(shown: Ints) -> tuple[Ints, list[str]]:
+    """Each row's number among the distinct displays, and those as "B2 B1 B3"."""
+    numbers = numbered(*shown.T)
+    codes = {number: code_for(number) for number in np.unique(shown).tolist()}
+    rows = (row.tolist() for row in shown[firsts(numbers)])
+    return numbers, [" ".join(filter(None, map(codes.__getitem__, row))) for row in rows]

@@ -1,0 +1,114 @@
+"""What an import decided, left out and doubts. It is kept when the import fails, to be mended."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from eps_core.base.problems import Problem, Severity
+from eps_core.files.tables.reading import Sheet
+from eps_core.human.importing.layout import Layout
+from eps_core.human.importing.mapping import DataMapping
+from eps_core.human.importing.roles import ROLES
+
+
+class Table(NamedTuple):
+    sheet: Sheet
+    layout: Layout
+
+    @property
+    def headers(self) -> dict[str, tuple[str, ...]]:
+        """Role → the names of its columns."""
+        names = self.sheet.headers
+        return {role: tuple(names[i] for i in at) for role, at in self.layout.columns.items()}
+
+
+@dataclass
+class Findings:
+    given: DataMapping
+    tables: list[Table] = field(default_factory=list)
+    stimuli: dict[str, str] = field(default_factory=dict)  # an empty code is still unknown
+    keys: dict[str, int | None] = field(default_factory=dict)
+    phases: dict[str, str] = field(default_factory=dict)
+    left_out: dict[str, int] = field(default_factory=dict)  # reason → rows
+    notes: list[Problem] = field(default_factory=list)
+
+    def leave_out(self, reason: str, rows: int) -> None:
+        if rows:
+            self.left_out[reason] = self.left_out.get(reason, 0) + int(rows)
+
+    def note(self, code: str, message: str, severity: Severity = "note") -> None:
+        if (problem := Problem(code, message, (), severity)) not in self.notes:
+            self.notes.append(problem)
+
+    def warn(self, code: str, message: str) -> None:
+        self.note(code, message, "warning")
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether every layout is a known one, and nothing is in doubt."""
+        doubts = any(note.severity == "warning" for note in self.notes)
+        return not doubts and all(table.layout.program for table in self.tables)
+
+    @property
+    def mapping(self) -> DataMapping:
+        """What was given and what was guessed, to save and use again."""
+        layouts = [table.headers for table in self.tables]
+        shared = {
+            role: headers
+            for role, headers in (layouts[0] if layouts else {}).items()
+            if all(layout.get(role) == headers for layout in layouts)
+        }
+        return DataMapping(
+            {**shared, **self.given.columns},
+            {**{name: code for name, code in self.stimuli.items() if code}, **self.given.stimuli},
+            {**{key: at for key, at in self.keys.items() if at is not None}, **self.given.keys},
+            {**self.phases, **self.given.phases},
+        )
+
+    def decisions(self) -> list[str]:
+        """How the files were read, a line each."""
+        lines: dict[str, None] = {}
+        for table in self.tables:
+            kind = "trial log" if table.layout.is_log else "summary"
+            roles = [f"{role} = {' + '.join(names)}" for role, names in table.headers.items()]
+            if table.layout.loops and "phase" not in table.headers:
+                roles.append("phase = the loop whose counter is filled")
+            lines[f"Columns of the {table.layout.program} {kind}: ".replace("  ", " ")
+                  + "; ".join(roles)] = None  # fmt: skip
+        renamed = {name: code for name, code in self.stimuli.items() if name != code.lower()}
+        for title, pairs in (("Stimuli", renamed), ("Keys", self.keys), ("Phases", self.phases)):
+            if pairs:
+                shown = (f"{name} = {value}" for name, value in pairs.items())
+                lines[f"{title}: {some(shown, 40, '; ')}"] = None
+        return list(lines)
+
+    def account(self) -> list[str]:
+        """All that the reader should check: the decisions, the rows left out, and the notes."""
+        notes = (f"{note.severity.capitalize()}: {note.message}" for note in self.notes)
+        return [*self.decisions(), self.omissions(), *notes]
+
+    def omissions(self) -> str:
+        if not self.left_out:
+            return "No rows were left out."
+        reasons = "; ".join(f"{count:,} {reason}" for reason, count in self.left_out.items())
+        return f"Left out {counted(sum(self.left_out.values()), 'row')}: {reasons}."
+
+
+def without_flags(message: str) -> str:
+    """For the window, where the fix is a control and not a flag of the command line."""
+    return re.sub(r' \((--\w+ |"(?=[^"]*=ignore"))[^()]*\)', "", message)
+
+
+def role_name(role: str) -> str:
+    return ROLES[role].name.lower()
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def some(items: Iterable[object], most: int = 5, joint: str = ", ") -> str:
+    texts = [str(item)[:80] for item in items]
+    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return joint.join(texts[:most]) + more

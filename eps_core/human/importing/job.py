@@ -1,0 +1,130 @@
+"""From a lab's files to `HumanData`."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from eps_core.base.jobs import Job, Progress, part
+from eps_core.base.problems import InputError
+from eps_core.files.atomic import MANIFEST
+from eps_core.files.tables.reading import open_sheets
+from eps_core.human.data import USUAL_CRITERION, HumanData
+from eps_core.human.importing.findings import Findings, Table, counted, some
+from eps_core.human.importing.guessing import guess_layout
+from eps_core.human.importing.layout import require_usable
+from eps_core.human.importing.mapping import DataMapping
+from eps_core.human.importing.roles import is_known
+from eps_core.human.importing.rows import read_rows
+from eps_core.human.importing.summary import scores_of
+from eps_core.human.importing.trials import trials_of
+from eps_core.human.scores import scores_of_trials
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm")  # looked for in a folder
+
+Paths = str | Path | Iterable[str | Path]
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """An attempt at an import: the data, or else the error and what was found before it."""
+
+    findings: Findings
+    data: HumanData | None = None
+    error: InputError | None = None
+
+
+def import_data(
+    paths: Paths, mapping: DataMapping | None = None, criterion: float = USUAL_CRITERION
+) -> Job[HumanData]:
+    """Read trial logs or summaries: a file, several, or a folder of them."""
+    return _import(paths, Findings(mapping or DataMapping()), criterion)
+
+
+def try_import(
+    paths: Paths, mapping: DataMapping, criterion: float = USUAL_CRITERION
+) -> Job[Reading]:
+    findings = Findings(mapping)
+    try:
+        return Reading(findings, (yield from _import(paths, findings, criterion)))
+    except InputError as error:
+        return Reading(findings, error=error.with_traceback(None))
+
+
+def files_in(paths: Paths) -> list[Path]:
+    """Each file once. A folder's files come in natural order."""
+    files: dict[Path, Path] = {}
+    for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
+        try:
+            found = _in_folder(path) if path.is_dir() else [path]
+            files.update((file.resolve(), file) for file in found)
+        except (OSError, ValueError, RuntimeError):
+            raise InputError("This cannot be read. Check its name.", str(path)) from None
+    if not files:
+        raise InputError("Name at least one file.")
+    return list(files.values())
+
+
+def _in_folder(folder: Path) -> list[Path]:
+    for name in ("trials.csv", "scores.csv"):
+        if (folder / MANIFEST).exists() and (folder / name).is_file():
+            return [folder / name]  # a folder of our own results holds other tables too
+    files = [
+        file
+        for file in folder.iterdir()
+        if file.suffix.lower() in SUFFIXES and not file.name.startswith((".", "~$"))
+    ]
+    if not files:
+        raise InputError(f"This folder has no data files ({', '.join(SUFFIXES)}).", str(folder))
+    return sorted(files, key=_natural)
+
+
+def _natural(file: Path) -> str:
+    """Sorts p2 before p10, and a person's pretest and training before their test."""
+    name = re.sub(r"\d+", lambda number: number[0].zfill(20), file.name.lower())
+    return re.sub(r"train|trein|baseline", "#", re.sub(r"pre[-_ ]?test", "!", name))
+
+
+def _import(paths: Paths, findings: Findings, criterion: float) -> Job[HumanData]:
+    files = files_in(paths)
+    for index, file in enumerate(files):
+        yield Progress(0.1 * index / len(files), f"Opening {file.name}")
+        findings.tables += _tables_in(file, findings)
+    for table in findings.tables:
+        require_usable(table.layout, table.sheet)
+    logs = [table for table in findings.tables if table.layout.is_log]
+    if others := [table for table in findings.tables if logs and not table.layout.is_log]:
+        raise InputError(
+            f"This is a summary, and {logs[0].sheet.path.name} is a trial log. Import them apart.",
+            others[0].sheet.name,
+        )
+    title = files[0].name if len(files) == 1 else counted(len(files), "file")
+    reading = part(read_rows(findings), 0.1, 0.65)
+    if not logs:
+        return HumanData(
+            title, scores_of((yield from reading), findings), None, findings, criterion
+        )
+    trials = yield from part(trials_of((yield from reading), findings), 0.65, 0.95)
+    yield Progress(0.95, "Scoring the trials")
+    return HumanData(title, scores_of_trials(trials), trials, findings, criterion)
+
+
+def _tables_in(file: Path, findings: Findings) -> list[Table]:
+    """Of a workbook's sheets, the trial logs, or else the summaries, or else the first."""
+    tables = [Table(s, guess_layout(s, findings.given)) for s in open_sheets(file, is_known)]
+    usable = [table for table in tables if _is_usable(table)]
+    logs = [table for table in tables if table.layout.is_log and table.sheet.head]
+    chosen = (logs if any(table in usable for table in logs) else usable) or logs or tables[:1]
+    if own := [table for table in chosen if table.sheet.tab == "scores"]:
+        chosen = own  # our workbook says the same again in its other sheets
+    if skipped := [table.sheet.tab for table in tables if table not in chosen]:
+        findings.warn("sheets", f"These sheets of {file.name} were not read: {some(skipped)}.")
+    return chosen
+
+
+def _is_usable(table: Table) -> bool:
+    try:
+        require_usable(table.layout, table.sheet)
+    except InputError:
+        return False
+    return True

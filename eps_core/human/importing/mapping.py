@@ -1,0 +1,92 @@
+"""How to read a lab's files. Whatever a mapping leaves open is guessed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+from eps_core.base import limits
+from eps_core.base.numbers import parse_count
+from eps_core.base.problems import InputError, suggest
+from eps_core.files import toml_in, toml_out
+from eps_core.files.atomic import write_text
+from eps_core.files.text import decode, read_bytes
+from eps_core.human.importing.cells import stage_named
+from eps_core.human.importing.roles import find_role
+from eps_core.human.importing.stimuli import IGNORE, code_of, stem
+
+_TABLES = ("columns", "stimuli", "keys", "phases")
+
+
+@dataclass(frozen=True)
+class DataMapping:
+    columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # role → headers
+    stimuli: Mapping[str, str] = field(default_factory=dict)  # name → "A1", or "ignore"
+    keys: Mapping[str, int] = field(default_factory=dict)  # → position from 1; 0 is no response
+    phases: Mapping[str, str] = field(default_factory=dict)  # name → "train", "test" or "ignore"
+
+    def with_column(self, role: str, *headers: str) -> Self:
+        """No headers means that no column has the role."""
+        given = tuple(header.strip() for header in headers if header.strip())
+        return replace(self, columns={**self.columns, find_role(role): given})
+
+    def with_stimulus(self, name: str, code: str) -> Self:
+        found = IGNORE if code.strip().lower() == IGNORE else code_of(code)
+        if not found or found[1:] == "0":
+            raise InputError(
+                f'"{code}" is not a stimulus. For "{name}", write a set letter and a class '
+                f'number, such as A1, or "{IGNORE}".'
+            )
+        return replace(self, stimuli={**self.stimuli, stem(name): found})
+
+    def with_key(self, key: str, position: object) -> Self:
+        number = 0 if str(position).strip().lower() == IGNORE else parse_count(position)
+        if not 0 <= number <= limits.CLASSES:
+            raise InputError(f'For the key "{key}", write its comparison\'s position, from 1.')
+        return replace(self, keys={**self.keys, stem(key): number})
+
+    def with_phase(self, name: str, stage: str) -> Self:
+        found = IGNORE if stage.strip().lower() == IGNORE else stage_named(stage, by_type=False)
+        if not found:
+            raise InputError(f'For the phase "{name}", write "train", "test" or "{IGNORE}".')
+        return replace(self, phases={**self.phases, name.strip(): found})
+
+
+def read_mapping(path: str | Path) -> DataMapping:
+    data = read_bytes(path, limits.EXPERIMENT_BYTES)
+    try:
+        return parse_mapping(decode(data))
+    except InputError as error:
+        raise InputError(error.problems, str(path)) from None
+
+
+def parse_mapping(text: str) -> DataMapping:
+    mapping = DataMapping()
+    for table, entries in toml_in.load(text)[0].items():
+        if table not in _TABLES or not isinstance(entries, dict):
+            raise InputError(f'A mapping has no "{table}" table. {suggest(table, _TABLES)}')
+        for name, value in entries.items():
+            if table == "columns":
+                headers = value if isinstance(value, list) else [value]
+                mapping = mapping.with_column(name, *map(str, headers))
+            elif table == "stimuli":
+                mapping = mapping.with_stimulus(name, str(value))
+            elif table == "keys":
+                mapping = mapping.with_key(name, value)
+            else:
+                mapping = mapping.with_phase(name, str(value))
+    return mapping
+
+
+def mapping_text(mapping: DataMapping) -> str:
+    columns = {
+        role: headers[0] if len(headers) == 1 else list(headers)
+        for role, headers in mapping.columns.items()
+    }
+    tables = zip(_TABLES, (columns, mapping.stimuli, mapping.keys, mapping.phases), strict=True)
+    heading = "# How EPS Lab reads these data. Whatever is not listed is guessed.\n\n"
+    return heading + toml_out.dumps({name: dict(entries) for name, entries in tables if entries})
+
+
+def write_mapping(mapping: DataMapping, path: str | Path) -> None:
+    write_text(path, mapping_text(mapping))

@@ -1,0 +1,261 @@
+"""From the names in a log's cells to stimuli: which rows are trials, and what each showed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eps_core.base import limits
+from eps_core.files.tables.cells import Column, Numbering
+from eps_core.human.importing import cells
+from eps_core.human.importing.findings import Findings, some
+from eps_core.human.importing.rows import Ints, Mask, Rows, firsts, numbered
+from eps_core.human.importing.stimuli import (
+    IGNORE,
+    bracketed,
+    code_of,
+    codes_from_structure,
+    is_placeholder,
+    listed,
+    stem,
+)
+
+NONE = -1
+PER_SET = 1000  # a stimulus is numbered set × PER_SET + class
+_MOST_NAMES = 5000
+_HOW_TO_NAME = 'Give its set and class (--stimulus "{name}=A1"), or ignore it ("{name}=ignore").'
+
+
+def number_of(code: str) -> int:
+    return (ord(code[0]) - ord("A")) * PER_SET + int(code[1:])
+
+
+def code_for(number: int) -> str:
+    return "" if number == NONE else f"{chr(ord('A') + number // PER_SET)}{number % PER_SET}"
+
+
+@dataclass(frozen=True, eq=False)
+class Displays:
+    """What each row showed. The matrices hold names' numbers, and after naming, stimuli."""
+
+    rows: Rows
+    samples: Ints  # (rows, slots): a sample may come with a placeholder or a sound
+    shown: Ints  # (rows, positions), NONE where a position is empty
+
+    def take(self, kept: NDArray[Any]) -> Self:
+        rows = self.rows.take(kept)
+        return replace(self, rows=rows, samples=self.samples[kept], shown=self.shown[kept])
+
+    def without(self, marked: Mask, reason: str, findings: Findings) -> Self:
+        findings.leave_out(reason, int(marked.sum()))
+        return self.take(~marked) if marked.any() else self
+
+
+class Names:
+    """The distinct names of a log, and the stimulus that each stands for."""
+
+    def __init__(self, findings: Findings) -> None:
+        self.findings = findings
+        self.given = findings.given.stimuli
+        self.numbers = Numbering()
+        self.codes: dict[str, str] = {}
+        self.first_class = 1  # in the log's names
+
+    def code(self, name: str) -> str:
+        """Empty if neither the mapping nor the name gives one."""
+        if name in self.given or not (code := code_of(name)):
+            return self.given.get(name, "")
+        return f"{code[0]}{min(int(code[1:]) + 1 - self.first_class, PER_SET - 1)}"
+
+    def number(self, name: str) -> int:
+        key = stem(name)
+        if self.given.get(key) == IGNORE:
+            self.findings.stimuli[key] = IGNORE
+            return NONE
+        return NONE if key not in self.given and is_placeholder(name) else self.numbers[key]
+
+    def matrix(self, rows: Rows, role: str, split: Callable[[str], list[str]]) -> Ints:
+        known: dict[str, int] = {}
+        parts = []
+        for slot, column in enumerate(rows.columns.get(role, [rows[role]])):
+            lists: list[list[int]] = []
+            for value in column.values:
+                items = split(value) if value.casefold() not in self.given else [value]
+                known.update((item, self.number(item)) for item in items if item not in known)
+                if len(items) > limits.CLASSES or len(self.numbers) > _MOST_NAMES:
+                    cause = (
+                        f"there are more stimuli than the limits of {limits.CLASSES} in a trial "
+                        f"and {limits.STIMULI} in all. Is it the right column?"
+                    )
+                    raise rows.refusal(column.each(value.__eq__), role, cause, slot)
+                lists.append([known[item] for item in items])
+            table = np.full((len(lists), max([1, *map(len, lists)])), NONE, np.int16)
+            for index, numbers in enumerate(lists):
+                table[index, : len(numbers)] = numbers
+            parts.append(table[column.codes])
+        return np.hstack(parts)
+
+    def known(self, column: Column) -> Ints:
+        """Each cell's name, if the samples or comparisons have it."""
+        return column.each(lambda cell: self.numbers.get(stem(only(cell)), NONE), np.int16)
+
+    def stimulus(self, cell: str) -> int:
+        """NONE unless the cell names one stimulus."""
+        keys = [stem(item) for item in bracketed(cell)]
+        codes = {self.codes.get(key) or self.code(key) for key in keys}
+        found = [code for code in codes if code and code != IGNORE]
+        return number_of(found[0]) if len(found) == 1 else NONE
+
+
+def only(cell: str) -> str:
+    """The last item of a list such as `['left']`, which PsychoPy writes for keys and clicks."""
+    return cells.label((bracketed(cell) or [""])[-1])
+
+
+def find_displays(rows: Rows, names: Names) -> Displays:
+    """Leave out the rows that are not trials of arbitrary matching."""
+    findings = names.findings
+    columns = len(rows.columns.get("comparisons", ()))
+    lists = any(len(table.layout.columns.get("comparisons", ())) == 1 for table in rows.tables)
+    samples = names.matrix(rows, "sample", bracketed)
+    shown = names.matrix(rows, "comparisons", listed if lists or not columns else bracketed)
+    if not columns:  # only the answer and the choice tell what was shown
+        shown = np.hstack([names.matrix(rows, role, bracketed) for role in ("answer", "choice")])
+    displays = Displays(rows, samples, shown)
+    nothing_shown = (shown == NONE).all(axis=1) & (rows.has("comparisons") | (columns == 0))
+    unanswered = rows["choice"].each(cells.is_no_response) & rows["correct"].each(cells.is_blank)
+    real = np.array([bool(code_of(name)) for name in names.numbers] + [False])[samples].any(axis=1)
+    if (gap := nothing_shown & real & ~unanswered).any() and columns:
+        message = f"There is a sample but no comparisons in {rows.places(gap)}."
+        findings.warn("no-comparisons", message)
+    idle = nothing_shown | (samples == NONE).all(axis=1)
+    lost = idle & ~nothing_shown & rows["sample"].each(cells.is_blank)
+    lost &= ~rows["choice"].each(cells.is_no_response)
+    if lost.any():
+        findings.warn("no-sample", f"There is a choice but no sample in {rows.places(lost)}.")
+    return displays.without(idle, "not a trial (no sample or no comparisons)", findings)
+
+
+def name_stimuli(displays: Displays, names: Names) -> Displays:
+    """The same displays, as stimuli, with one sample each."""
+    findings = names.findings
+    displays = _without_identity(_without_fillers(displays, names), findings)
+    used = np.union1d(np.unique(displays.samples), np.unique(displays.shown))
+    texts = list(names.numbers)
+    in_use = [texts[number] for number in used if number != NONE]
+    if any(names.code(name)[1:] == "0" for name in in_use):
+        names.first_class = 0
+        findings.note("class-zero", "The log counts classes from 0, so each was raised by 1.")
+    names.codes = {name: names.code(name) for name in in_use}
+    sets = {code[0] for code in names.codes.values() if code}
+    if len(sets) < 2 and not any(names.given.get(name) for name in in_use) and in_use:
+        names.codes = _from_structure(displays, names, texts) or names.codes
+    findings.stimuli.update(sorted(names.codes.items(), key=lambda item: item[::-1]))
+
+    table = [number_of(code) if (code := names.codes.get(name)) else NONE for name in texts]
+    lookup = np.array([*table, NONE], np.int16)
+    samples, shown = lookup[displays.samples], lookup[displays.shown]
+    # Practice with other stimuli is left out, but only where it is clearly apart from the rest.
+    foreign = (samples == NONE).all(axis=1) & (shown == NONE).all(axis=1)
+    if foreign.any() and 2 * foreign.sum() < len(foreign):
+        others = np.union1d(displays.samples[foreign], displays.shown[foreign])
+        listing = some(texts[number] for number in others if number != NONE)
+        findings.warn("other-stimuli", f"Trials with only {listing} were left out: those names "
+                      "give no set and class. Name them to keep the trials.")  # fmt: skip
+        displays = displays.without(foreign, "with other stimuli", findings)
+        samples, shown = samples[~foreign], shown[~foreign]
+    _refuse_unknown(displays, samples, shown, texts)
+    sample = samples.max(axis=1)
+    if (two := ((samples != NONE) & (samples != sample[:, None])).any(axis=1)).any():
+        raise displays.rows.refusal(
+            two, "sample",
+            "the sample is two stimuli at once, and the model takes one. Use one column "
+            '(--column sample=NAME), or ignore one stimulus (--stimulus "NAME=ignore").',
+        )  # fmt: skip
+    _warn_of_shared_codes(names, findings)
+    named = _sample_apart(Displays(displays.rows, sample[:, None], shown))
+    same_set = (named.shown == NONE) | (named.shown // PER_SET == named.samples // PER_SET)
+    identity = same_set.all(axis=1) & (named.shown != NONE).any(axis=1)
+    return named.without(identity, "identity matching", findings)
+
+
+def _without_fillers(displays: Displays, names: Names) -> Displays:
+    """A picture that is shown twice in a trial, and never chosen, fills the empty positions."""
+    if "comparisons" not in displays.rows:
+        return displays
+    ordered, texts = np.sort(displays.shown, axis=1), list(names.numbers)
+    twice = np.unique(ordered[:, 1:][ordered[:, 1:] == ordered[:, :-1]]).tolist()
+    real = {NONE, *np.unique(displays.samples), *np.unique(names.known(displays.rows["choice"]))}
+    fillers = [number for number in twice if number not in real and not names.code(texts[number])]
+    names.findings.stimuli.update((texts[number], IGNORE) for number in fillers)
+    return replace(displays, shown=np.where(np.isin(displays.shown, fillers), NONE, displays.shown))
+
+
+def _without_identity(displays: Displays, findings: Findings) -> Displays:
+    """Identity matching is often done with stimuli that have no set or class."""
+    sample = displays.samples.max(axis=1, keepdims=True)
+    among = (displays.shown == sample).any(axis=1)
+    if among.all():  # then the sample's own position is listed with those of the comparisons
+        return displays
+    return displays.without(among, "identity matching", findings)
+
+
+def _sample_apart(displays: Displays) -> Displays:
+    """Some programs list the sample among the positions on the screen."""
+    shown, sample = displays.shown, displays.samples
+    alone = ((shown // PER_SET == sample // PER_SET) & (shown != NONE)).sum(axis=1) == 1
+    alone &= (shown != NONE).sum(axis=1) > 2
+    return replace(displays, shown=np.where((shown == sample) & alone[:, None], NONE, shown))
+
+
+def _from_structure(displays: Displays, names: Names, texts: list[str]) -> dict[str, str]:
+    rows = displays.rows
+    answer = names.known(rows["answer"])
+    right = rows["correct"].each(lambda cell: cells.right_or_wrong(cell) is True)
+    answer = np.where((answer == NONE) & right, names.known(rows["choice"]), answer)
+    sure = np.flatnonzero((answer != NONE) & ((displays.samples != NONE).sum(axis=1) == 1))
+    sample = displays.samples.max(axis=1)
+    distinct = sure[firsts(numbered(sample[sure], answer[sure], *displays.shown[sure].T))]
+    found = codes_from_structure(
+        (int(sample[row]), int(answer[row]), tuple(set(displays.shown[row].tolist()) - {NONE}))
+        for row in distinct
+    )
+    codes = {texts[number]: code for number, code in found.items()}
+    if codes.keys() != names.codes.keys():
+        return {}
+    names.findings.note(
+        "named-by-structure",
+        "The stimuli's names give no set and class, so these were worked out from which stimuli "
+        "appear together and which answers are right. Sets are lettered as they first appear.",
+    )
+    return codes
+
+
+def _refuse_unknown(displays: Displays, samples: Ints, shown: Ints, texts: list[str]) -> None:
+    rows = displays.rows
+    strange = (shown == NONE) & (displays.shown != NONE)
+    for role, marked, held in (
+        ("sample", (samples == NONE).all(axis=1), displays.samples),
+        ("comparisons", strange.any(axis=1), np.where(strange, displays.shown, NONE)),
+    ):
+        if marked.any():
+            row = held[np.argmax(marked)]
+            slot = int(np.argmax(row != NONE))
+            name = texts[row[slot]][:80]
+            if role not in rows:
+                role = "answer" if slot == 0 else "choice"
+            cause = f'"{name}" is not a name like A1. {_HOW_TO_NAME.format(name=name)}'
+            slot = slot if slot < len(rows.columns.get(role, ())) else 0
+            raise rows.refusal(marked, role, cause, slot)
+
+
+def _warn_of_shared_codes(names: Names, findings: Findings) -> None:
+    spellings: dict[str, list[str]] = {}
+    for name, code in names.codes.items():
+        if code and name not in names.given:
+            spellings.setdefault(code, []).append(name)
+    if shared := [f"{some(held, 3, ' and ')} as {c}" for c, held in spellings.items() if held[1:]]:
+        message = f"Different names were read as one stimulus: {some(shared, 3, '; ')}. "
+        findings.warn("shared-code", message + "If they differ, give each its own set and class.")

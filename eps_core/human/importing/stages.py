@@ -1,0 +1,182 @@
+"""Which of a log's trials are training and which are tests, and what type each relation has."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from eps_core.equivalence.design.relations import TYPES, classify
+from eps_core.files.tables.cells import Column
+from eps_core.human.importing import cells
+from eps_core.human.importing.findings import Findings, some
+from eps_core.human.importing.roles import squeezed
+from eps_core.human.importing.rows import Ints, Mask, Rows, any_within, firsts, numbered, starts
+
+UNKNOWN, TRAIN, TEST = -1, 0, 1
+NO_NODES = -1
+_STAGES = {"train": TRAIN, "test": TEST}
+_SILENCE = re.compile(r"no(ne)?(feedback|fb|consequences?|reinforcement)?|ext(inction)?|neutral|"
+                      r"blank|withheld|absent|sem.*|notgiven|notshown")  # fmt: skip
+_NUMBER_AND_WORD = re.compile(r"[\d.,]+ ?[^\W\d_]+|[^\w\s] ?[01]")
+_LONGEST_THINNING = 12  # trials in a row without feedback that may still be training
+
+
+@dataclass(frozen=True, eq=False)
+class Stages:
+    test: Mask
+    feedback: Mask
+
+
+def phase_labels(rows: Rows) -> Column:
+    """What the log calls each row's phase, which may be nothing."""
+    name = rows["phase_name"]
+    return name.where(name.each(bool), rows["phase"])
+
+
+def given_stage(findings: Findings, name: str) -> str | None:
+    given = {phase.casefold(): stage for phase, stage in findings.given.phases.items()}
+    return given.get(cells.label(name).casefold())
+
+
+def find_stages(
+    rows: Rows, person: Ints, relation: Column, correct: Mask, findings: Findings
+) -> Stages:
+    names = phase_labels(rows)
+    stated = rows.has("feedback")
+
+    def stage_of(column: Column, by_type: bool) -> Ints:
+        return column.each(lambda v: _STAGES.get(cells.stage_named(v, by_type) or "", UNKNOWN), int)
+
+    stage = names.each(lambda name: _STAGES.get(given_stage(findings, name) or "", UNKNOWN), int)
+    for more in (
+        stage_of(rows["stage"], True),
+        stage_of(names, False),
+        np.where(stated, UNKNOWN, stage_of(names, True)),
+    ):
+        stage = np.where(stage == UNKNOWN, more, stage)
+    feedback = _logged_feedback(
+        rows, numbered(person, names.codes, relation.codes), correct, findings
+    )
+    unnamed = names.each(lambda name: not name) & ~rows.has("block")
+    block = np.where(names.each(bool), 0, rows["block"].codes)
+    if (open_ := (stage == UNKNOWN) & ~stated).any():
+        each_run = np.where(unnamed, relation.codes, 0)
+        stretch = np.cumsum(starts(person, names.codes, block, each_run)) - 1
+        stage = _by_structure(stage, stretch, person, names, relation, open_, findings)
+    feedback = np.where(stated, feedback, stage == TRAIN)
+    if (odd := feedback & (stage == TEST)).any():
+        message = f'"{rows.header("feedback")}" says that test trials had feedback '
+        findings.warn("test-feedback", message + f"({rows.places(odd)}), so they teach the model.")
+    untaught = ~any_within(feedback, numbered(person, relation.codes))
+    if (open_ := stage == UNKNOWN).any():
+        run = np.cumsum(starts(person, feedback)) - 1
+        last = np.append(starts(person)[1:], True)
+        long = np.bincount(run)[run] > _LONGEST_THINNING
+        by_run = ~feedback & (any_within(untaught | last, run) | long)
+        visit = np.cumsum(starts(person, block))
+        by_name = ~any_within(feedback, numbered(person, rows["phase"].codes, names.codes, visit))
+        stage = np.where(open_, np.where(unnamed, by_run, by_name), stage)
+    tests = np.bincount(names.codes, stage == TEST, len(names.values))
+    sizes = np.bincount(names.codes, minlength=len(names.values))
+    for name, count, size in zip(names.values, tests, sizes, strict=True):
+        if name and count in (0, size) and size:
+            findings.phases[name] = "test" if count else "train"
+    # Probes that are mixed into training are tests too.
+    return Stages((stage == TEST) | (~feedback & untaught), feedback)
+
+
+def relation_types(person: Ints, relation: Column, stages: Stages) -> tuple[Ints, Ints]:
+    """Each trial's place in TYPES and its nodes, by what that person had been trained on."""
+    taught = np.flatnonzero(stages.feedback & ~stages.test)
+    news = taught[firsts(numbered(person[taught], relation.codes[taught]))]
+    changes = starts(person)
+    fresh = changes.copy()
+    changes[news] = True
+    is_news = np.zeros(len(person), bool)
+    is_news[news] = True
+    histories: dict[frozenset[str], int] = {}
+    history, numbers = frozenset[str](), []
+    for row in np.flatnonzero(changes).tolist():
+        history = frozenset() if fresh[row] else history
+        history = history | {relation[row]} if is_news[row] else history
+        numbers.append(histories.setdefault(history, len(histories)))
+    state = np.array(numbers)[np.cumsum(changes) - 1]
+    cases, known = numbered(state, relation.codes), list(histories)
+    kinships = [classify(relation[row], known[state[row]]) for row in firsts(cases)]
+    kinds = np.array([TYPES.index(kinship.type) for kinship in kinships], np.int8)[cases]
+    nodes = np.array([NO_NODES if k.nodes is None else k.nodes for k in kinships], np.int8)[cases]
+    return np.where(stages.test, kinds, 0), np.where(stages.test, nodes, 0)
+
+
+def _logged_feedback(rows: Rows, lesson: Ints, correct: Mask, findings: Findings) -> Mask:
+    """A feedback column may hold yes and no, or the message that was shown."""
+    column = rows["feedback"]
+
+    def given(cell: str) -> bool:
+        if cells.is_blank(cell) or _SILENCE.fullmatch(squeezed(cell)):
+            return False
+        answer = cells.yes_or_no(cell)
+        return cells.stage_named(cell, by_type=False) != "test" if answer is None else answer
+
+    garbled = column.each(lambda cell: bool(_NUMBER_AND_WORD.fullmatch(cell)))
+    if garbled.any():
+        raise rows.refusal(garbled, "feedback", "{} says neither yes nor no. Use 1 or 0.")
+    feedback = column.each(given)
+    unusual = [v for v in column.values if cells.yes_or_no(v) is None and given(v)]
+    if unusual:
+        message = f'In "{rows.header("feedback")}", {some(unusual)} counted as feedback given.'
+        chances = any(cells.number_in(value) not in (None, 100) for value in unusual)
+        findings.note("feedback-words", message, "warning" if chances else "note")
+    if all(table.layout.program == "EPS Lab" for table in rows.tables):
+        return feedback
+    # A column that marks reinforcers is 0 on every error, though the error had its consequence.
+    taught = any_within(feedback, lesson)
+    errors = taught & ~correct
+    if errors.sum() >= 3 and not feedback[errors].any() and feedback[taught & correct].all():
+        findings.warn(
+            "reinforcers",
+            f'"{rows.header("feedback")}" marks only correct choices, so errors on the same '
+            "relations in the same phases were taken to have had feedback too.",
+        )
+        return taught
+    return feedback
+
+
+def _by_structure(
+    stage: Ints,
+    stretch: Ints,
+    person: Ints,
+    names: Column,
+    relation: Column,
+    open_: Mask,
+    findings: Findings,
+) -> Ints:
+    """With nothing else to go by, a stretch is a test if it has a relation that can be derived."""
+    members: dict[int, list[str]] = {}
+    for row in firsts(numbered(stretch, relation.codes)).tolist():
+        members.setdefault(int(stretch[row]), []).append(relation[row])
+    fresh, decided = starts(person), []
+    trained = frozenset[str]()
+    by_name: dict[str, int] = {}
+    for index, row in enumerate(firsts(stretch).tolist()):
+        trained = frozenset() if fresh[row] else trained
+        found = int(stage[row]) if not open_[row] else by_name.get(names[row], UNKNOWN)
+        if found == UNKNOWN and open_[row]:
+            kinds = {classify(member, trained).type for member in members[index]}
+            found = TEST if kinds - {"baseline", "unrelated"} else TRAIN
+            if names[row]:
+                by_name[names[row]] = found
+        if found == TRAIN and not trained.issuperset(members[index]):
+            trained = trained.union(members[index])
+        decided.append(found)
+    guesses = (f'"{name}" as {"a test" if s else "training"}' for name, s in by_name.items())
+    guessed = (
+        some(guesses) or "trials of relations that can be derived as tests, the rest as training"
+    )
+    fix = '--phase "NAME=test"' if by_name else "--column phase=NAME or feedback=NAME"
+    findings.warn(
+        "stage-guessed",
+        f"The log does not say which trials had feedback. Read {guessed}. "
+        f"If that is wrong, say so ({fix}).",
+    )
+    return np.where(open_, np.array(decided)[stretch], stage)

@@ -1,0 +1,116 @@
+"""Stimulus names as labs write them, and the set and class that each stands for."""
+
+import functools
+import re
+from collections.abc import Iterable
+
+from eps_core.human.importing.cells import is_blank, number_in
+
+IGNORE = "ignore"  # in a mapping: this name is not a stimulus
+
+_SUFFIX = re.compile(r"\.(png|jpe?g|gif|bmp|tiff?|svg|webp|wav|mp[34]|ogg|aiff?|avi|mov|txt)$")
+_PLACEHOLDER = re.compile(r"n|0|blank|empty|sound_image")
+_WHOLE = re.compile(r"([a-z])[-_ .]?(\d{1,3})|(\d{1,3})[-_ .]?([a-z])", re.ASCII)
+# Within a longer name: stim_A1, A1_dog, 1A-small, and PyMTS's A1s for A1's sound.
+_WITHIN = re.compile(
+    r"(?<![a-z0-9])(?:stim(?:ulus)?|img|image|pic)?(?:([a-z])(\d{1,2})[a-z]?|(\d{1,2})([a-z]))"
+    r"(?![a-z0-9])",
+    re.ASCII,
+)
+_PAIR = re.compile(r"([A-Za-z][0-9]{1,2})[-–>→_ ]*([A-Za-z][0-9]{1,2})")
+_SPELLED = re.compile(
+    r"(?:.*/)?(?:(?:set|member)?[-_ ]?([a-z])[-_ /](?:class)?[-_ ]?(\d{1,2})|"
+    r"(?:class)?[-_ ]?(\d{1,2})[-_ /](?:set|member)?[-_ ]?([a-z]))",
+    re.ASCII,
+)
+
+
+def stem(name: str) -> str:
+    """What identifies a stimulus: its name in lower case, without folder or suffix."""
+    path = _SUFFIX.sub("", name.strip(" '\"").casefold().replace("\\", "/"))
+    last = path.rpartition("/")[2]
+    return last if len(last) > 1 and not last.isdigit() else path
+
+
+def is_placeholder(name: str) -> bool:
+    """An empty position, or the picture that stands in for a sound."""
+    return is_blank(name) or bool(_PLACEHOLDER.fullmatch(stem(name)))
+
+
+@functools.lru_cache(maxsize=4096)
+def code_of(name: str) -> str | None:
+    """ "A1" for `a1`, `A_01` or `images/1A.png`. None if the name does not say."""
+    text = stem(name)
+    if number_in(text) is not None:  # 1.2E+01 is no member of set E
+        return None
+    if match := _WHOLE.fullmatch(text) or _SPELLED.fullmatch(text):
+        matches = [match]
+    else:
+        matches = list(_WITHIN.finditer(text))
+    codes = {f"{(m[1] or m[4]).upper()}{int(m[2] or m[3])}" for m in matches}
+    return codes.pop() if len(codes) == 1 else None
+
+
+def pair_in(cell: str) -> tuple[str, str] | None:
+    """The sample and its right answer in `A1B1` or `a1-b1`."""
+    match = _PAIR.fullmatch(cell)
+    return (match[1], match[2]) if match and match[1][0].lower() != match[2][0].lower() else None
+
+
+def bracketed(cell: str) -> list[str]:
+    """The items of `['A2.png', 'sound.png']`; of any other cell, just itself."""
+    if cell[:1] + cell[-1:] not in ("[]", "()", "{}"):
+        return [cell]
+    quoted = re.findall(r"'([^']*)'|\"([^\"]*)\"", cell)
+    return [single or double for single, double in quoted] or listed(cell[1:-1].strip("[](){}"))
+
+
+def listed(cell: str) -> list[str]:
+    """The items of a list of comparisons, however they are separated."""
+    if cell[:1] + cell[-1:] in ("[]", "()", "{}"):
+        return bracketed(cell)
+    for separator in "|;,":
+        if separator in cell:
+            return [item.strip() for item in cell.split(separator)]
+    if " " in cell and not _WHOLE.fullmatch(stem(cell.replace("/", " "))):
+        items = [item for item in cell.split() if item not in ("-", "/", ":", "+", "&")]
+        if len({bool(_SUFFIX.search(item.lower())) for item in items}) == 1:
+            return items
+    for separator in ":/-_+":
+        items = cell.split(separator)
+        if len(items) > 1 and all(_WHOLE.fullmatch(stem(item)) for item in items):
+            return items
+    run = re.fullmatch(r"([A-Za-z][0-9]{1,2}){2,}", cell)
+    return re.findall(r"[A-Za-z][0-9]+", cell) if run else [cell]
+
+
+def codes_from_structure(trials: Iterable[tuple[int, int, tuple[int, ...]]]) -> dict[int, str]:
+    """Codes for stimuli with arbitrary names, from (sample, answer, comparisons) in order.
+
+    Comparisons shown together are one set, and a sample is of its answer's class. Samples that
+    are never comparisons are one set if they share comparisons. If that leaves two stimuli with
+    one code, the structure does not settle it, and the result is empty.
+    """
+    from networkx.utils import UnionFind
+
+    rows = list(trials)
+    sets, classes = UnionFind(), UnionFind()
+    order: dict[int, None] = {}
+    for sample, answer, shown in rows:
+        sets.union(answer, *shown)
+        classes.union(sample, answer)
+        order.update(dict.fromkeys((sample, answer, *shown)))
+    compared = {name for _, answer, shown in rows for name in (answer, *shown)}
+    fellows: dict[int, int] = {}
+    for sample, comparison_set in [(s, sets[a]) for s, a, _ in rows if s not in compared]:
+        sets.union(sample, fellows.setdefault(comparison_set, sample))
+    letters: dict[int, int] = {}
+    numbers: dict[int, int] = {}
+    for name in sorted(order):
+        numbers.setdefault(classes[name], len(numbers) + 1)
+    codes = {
+        name: chr(ord("A") + letters.setdefault(sets[name], len(letters)))
+        + str(numbers[classes[name]])
+        for name in order
+    }
+    return codes if len(set(codes.values())) == len(codes) and len(letters) <= 26 else {}

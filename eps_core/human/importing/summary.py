@@ -1,0 +1,293 @@
+"""Summaries: a score for each person and relation or type, in long or wide form."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from eps_core.base.problems import InputError
+from eps_core.equivalence.design.notation import parse_trial_type
+from eps_core.files.tables.cells import Column
+from eps_core.human.importing import cells
+from eps_core.human.importing.findings import Findings
+from eps_core.human.importing.roles import squeezed
+from eps_core.human.importing.rows import Ints, Mask, Rows, firsts, numbered, with_labels
+from eps_core.human.importing.stimuli import pair_in
+from eps_core.human.importing.trials import ALL, categories
+
+_OUT_OF = re.compile(r"([0-9]{1,9}) ?(?:/|of|out of|de|av|von) ?([0-9]{1,9})(?: ?\(.*\))?", re.I)
+_TOTAL = re.compile(r"(grand)?totals?|means?|averages?|avg|overall|sum|sd|sem?|median?|m")
+_RELATION = re.compile(r"\b([A-Z])[-–>→ ]*([A-Z])\b|\b([A-Z])\d+[-–>→ ]*([A-Z])\d+\b")
+_SCORE_ROLES = ("correct", "share", "percent", "scores")
+
+
+def scores_of(rows: Rows, findings: Findings) -> pd.DataFrame:
+    """The columns of `HumanData.scores`. `trials` is NaN where the summary does not give it."""
+    rows = _without_non_scores(rows, findings)
+    rows = with_labels(rows, findings) if len(rows) else rows
+    parts = []
+    for index, table in enumerate(rows.tables):
+        own = rows.take(rows.table == index)
+        if not len(own):
+            continue
+        if "scores" not in table.layout.columns:
+            parts.append(_long(own, findings))
+            continue
+        scale = _scale(own, "scores", findings)
+        for slot, header in enumerate(table.headers["scores"]):
+            kept = own.take(~own.columns["scores"][slot].each(cells.is_blank))
+            if not len(kept):
+                continue
+            relation = kind = heading = Column.constant(header, len(kept))
+            if table.layout.has_people_across:
+                kept = kept.with_column("participant", heading)
+                relation, kind = _relations(kept, findings), kept["type"]
+            parts.append(_frame(kept, relation, kind, *_shares(kept, "scores", slot, scale)))
+    if not parts:
+        message = f"No scores are left. {findings.omissions()} Check the columns."
+        raise InputError(message, findings.tables[0].sheet.name)
+    return _pooled(pd.concat(parts, ignore_index=True), findings)
+
+
+def relation_in(text: str) -> str:
+    """ "AB" for "ab", "A-B", "A1B1" or "Symmetry (AB)"; otherwise empty."""
+    if cells.type_named(text) and len(squeezed(text)) == 2:
+        return ""
+    try:
+        return parse_trial_type(text.rstrip(" (%).")).relation
+    except InputError:
+        found = ["".join(match) for match in _RELATION.findall(text)]
+        return found[0] if len(found) == 1 and not cells.type_named(found[0]) else ""
+
+
+def _without_non_scores(rows: Rows, findings: Findings) -> Rows:
+    def without(marked: Mask, reason: str) -> Rows:
+        findings.leave_out(reason, int(marked.sum()))
+        return rows.take(~marked)
+
+    def everywhere(roles: tuple[str, ...], test: Callable[[str], bool]) -> list[Mask]:
+        columns = [column for role in roles for column in rows.columns.get(role, ())]
+        return [column.each(test) for column in columns]
+
+    labels = ("participant", "group", "relation", "type")
+    total = everywhere(
+        labels, lambda cell: len(cell) > 2 and bool(_TOTAL.fullmatch(squeezed(cell)))
+    )
+    rows = without(np.any(total, axis=0), "of totals or means")
+    digits = everywhere(_SCORE_ROLES, lambda cell: any(map(str.isdigit, cell)))
+    named = np.any([*everywhere(("relation", "type"), bool), rows.has("scores")], axis=0)
+    blank = np.all(everywhere(_SCORE_ROLES, cells.is_blank), axis=0)
+    rows = without(blank | (~named & ~np.any(digits, axis=0)), "with no score")
+    training = np.zeros(len(rows), bool)
+    for role in ("phase", "phase_name", "stage"):
+        training |= rows[role].each(lambda name: cells.stage_named(name, False) == "train")
+    rows = without(training, "of training")
+    identity = rows["type"].each(lambda cell: bool(re.search("reflex|identi", cell, re.I)))
+    if len(rows.columns.get("relation", ())) == 1:
+        identity |= rows["relation"].each(lambda c: len(set(relation_in(c))) == 1)
+    return without(identity, "identity matching")
+
+
+def _relations(rows: Rows, findings: Findings) -> Column:
+    """The column of relations. A row that names neither a relation nor a type is refused."""
+    relation = rows["relation"]
+    if len(rows.tables[rows.table[0]].headers.get("relation", ())) > 1:
+        first, second = rows.columns["relation"][:2]
+        relation = Column.of([first[row] + second[row] for row in range(len(rows))])
+    readable = np.zeros(len(rows), bool)
+    for column in (relation, rows["type"]):
+        readable |= column.each(lambda cell: bool(relation_in(cell) or cells.type_named(cell)))
+    if not readable.all():
+        role = "relation" if rows.has("relation")[0] else "type"
+        cause = "{} is neither a relation, such as AB, nor a type, such as symmetry."
+        raise rows.refusal(~readable, role, cause)
+    if (
+        odd := relation.each(lambda c: bool(c) and not relation_in(c) and not cells.type_named(c))
+    ).any():
+        message = (
+            f'"{rows.header("relation")}" is not a relation such as AB in {rows.places(odd)}, '
+        )
+        findings.warn("relation", message + "so only the type was used.")
+    return relation
+
+
+def _long(rows: Rows, findings: Findings) -> pd.DataFrame:
+    relation = _relations(rows, findings)
+    given = [role for role in _SCORE_ROLES if rows.has(role)[0]]
+    role = next((role for role in given if role in findings.given.columns), given[0])
+    if role == "correct" and len(given) > 1 and not rows.has("trials")[0]:
+        role = given[1]  # a count is no use without its total
+    share, trials = _shares(rows, role, 0, _scale(rows, role, findings))
+    for other in given if role == "correct" else ():
+        if other != role:
+            _cross_check(rows, other, share, findings)
+    return _frame(rows, relation, rows["type"], share, trials)
+
+
+def _number(cell: str) -> float:
+    number = cells.number_in(cell)
+    return np.nan if number is None else number
+
+
+def _scale(rows: Rows, role: str, findings: Findings) -> str:
+    """What a column's plain numbers are: "count", "share", "percent", or "mark" (1 or 0)."""
+    columns = rows.columns[role]
+    plain = [column.each(lambda c: np.nan if "%" in c else _number(c), float) for column in columns]
+    values = np.concatenate(plain)
+    values = values[~np.isnan(values)]
+    header = squeezed(rows.header(role))
+    if not len(values):
+        return "mark"
+    small, whole = values.max() <= 1, bool((values % 1 == 0).all())
+    signed = any("%" in value for column in columns for value in column.values)
+    if role == "share":
+        vague = header.startswith("mean")
+        return "percent" if vague and not small else "share"
+    if role == "percent" or "percent" in header or signed:
+        if small and values.any():
+            message = f'No value in "{rows.header(role)}" is above 1, so they were read as shares.'
+            findings.warn("scale", message)
+            return "share"
+        return "percent"
+    totals = rows["trials"].each(_number, float)
+    counted = bool(rows.has("trials")[0])
+    if small and (not whole or not counted or "ci" in rows.tables[rows.table[0]].sheet.headers):
+        keys = (rows[role].codes for role in ("participant", "phase", "relation", "type"))
+        repeated = len(firsts(numbered(*keys))) < len(rows)
+        return "mark" if whole and repeated and role == "correct" and not counted else "share"
+    fitting = counted and not any((numbers > totals).any() for numbers in plain)
+    if (
+        counted
+        and small
+        and (totals > 3).all()
+        and values.any()
+        and role not in findings.given.columns
+    ):
+        cause = "{} could be a number of trials or a share. "
+        cause += "Say which (--column correct=NAME or share=NAME)."
+        raise rows.refusal(plain[0] == 1, role, cause)
+    if fitting and whole:
+        return "count"
+    unlike_counts = header.startswith(("acc", "score")) or role == "scores"
+    # Counts above their totals are percentages only if each is near some k of its n.
+    beside = abs(plain[0] - 100 * np.round(plain[0] * totals / 100) / np.maximum(totals, 1))
+    mostly_over = (plain[0] > totals).mean() > 0.5 and (unlike_counts or not (beside >= 1).any())
+    if values.max() <= 100 and (mostly_over if counted else not whole or values.max() == 100 or (
+        unlike_counts and values.max() > 60
+    )):  # fmt: skip
+        findings.note("scale", f'"{rows.header(role)}" was read as percentages.')
+        return "percent"
+    if counted:
+        return "count"
+    slot = int(np.argmax([(numbers > 1).any() for numbers in plain]))
+    raise rows.refusal(
+        plain[slot] > 1, role,
+        "{} could be a number of trials or a percentage. Add a column of trials, or write it as "
+        "9/12 or 75%, or say that it is a percentage (--column percent=NAME).", slot,
+    )  # fmt: skip
+
+
+def _shares(rows: Rows, role: str, slot: int, scale: str) -> tuple[Ints, Ints]:
+    """The share correct, and the trials that it is out of."""
+    column = rows.columns[role][slot]
+    trials = rows["trials"].each(_number, float)
+    wrong = ~rows["trials"].each(cells.is_blank) & ~((trials >= 1) & (trials % 1 == 0))
+    if (wrong := wrong | (trials > 1e9)).any():
+        raise rows.refusal(wrong, "trials", "{} is not a number of trials. Write one such as 12.")
+
+    def read(cell: str) -> tuple[float, float, bool]:
+        """The number, its own total, and whether it is already a share."""
+        if match := _OUT_OF.fullmatch(cell):
+            return int(match[1]) / (int(match[2]) or np.nan), int(match[2]), True
+        if scale == "mark" and "%" not in cell:
+            mark = cells.right_or_wrong(cell)
+            return np.nan if mark is None else mark, 1, True
+        return _number(cell), np.nan, "%" in cell
+
+    number, own_total, is_share = column.each(read, float).T
+    if np.isnan(number).any():
+        cause = "{} is not a score. Write a number, or one such as 9/12 or 75%."
+        raise rows.refusal(np.isnan(number), role, cause, slot)
+    divisor = {"count": trials, "percent": 100.0}.get(scale, 1.0)
+    share = np.where(is_share == 1, number, number / divisor)
+    if np.isnan(share).any():
+        raise rows.refusal(np.isnan(share), "trials", "it is empty. Give the number of trials.")
+    if (outside := (share < 0) | (share > 1 + 1e-9)).any():
+        most = {"count": "the number of trials", "share": "1"}.get(scale, "100%")
+        raise rows.refusal(outside, role, f"{{}} is not from 0 to {most}. Correct the cell.", slot)
+    return np.minimum(share, 1), np.where(np.isnan(own_total), trials, own_total)
+
+
+def _cross_check(rows: Rows, role: str, share: Ints, findings: Findings) -> None:
+    theirs = rows[role].each(_number, float)
+    differing = (abs(theirs - share) > 0.011) & (abs(theirs / 100 - share) > 0.011)
+    if differing.any():
+        message = f'"{rows.header(role)}" disagrees with the counts in {rows.places(differing)}. '
+        findings.warn("disagreement", message + "The counts were used.")
+
+
+def _frame(rows: Rows, relation: Column, kind: Column, share: Ints, trials: Ints) -> pd.DataFrame:
+    def either(read: Callable[[str], str]) -> Column:
+        first, second = relation.renamed(read), kind.renamed(read)
+        return first.where(first.each(bool), second)
+
+    nodes = rows["nodes"].each(_number, float)
+    named = either(lambda cell: str(cells.nodes_named(cell) or "")).each(_number, float)
+    name = rows["phase_name"].where(rows["phase_name"].each(bool), rows["phase"])
+    # As in a log, nothing is related before training, and a pretest is not there to be passed.
+    early = name.each(cells.is_pretest) | kind.each(cells.is_pretest)
+    types = either(lambda cell: cells.type_named(cell) or "")
+    types = types.where(~early, Column.constant("unrelated", len(rows)))
+    name = name.where(name.each(bool) | ~early, Column.constant("Pretest", len(rows)))
+    return pd.DataFrame(
+        {
+            "group": categories(rows["group"].renamed(lambda group: group or ALL)),
+            "participant": categories(rows["participant"]),
+            "name": categories(name),
+            "cycle": np.nan_to_num(rows["cycle"].each(_number, float), nan=1).clip(1, 1e6) // 1,
+            "relation": categories(either(relation_in)),
+            "type": categories(types),
+            "nodes": np.where(
+                early, np.nan, np.where(np.isnan(nodes), named, nodes).clip(0, 99) // 1
+            ),
+            "is_pair": relation.each(lambda cell: bool(pair_in(cell))),
+            "trials": trials,
+            "correct": share,
+            "order": rows.table.astype(np.int64) * 2**32 + rows.number,
+        }
+    ).astype(dict.fromkeys(("group", "participant", "name", "relation", "type"), "str"))
+
+
+def _pooled(scores: pd.DataFrame, findings: Findings) -> pd.DataFrame:
+    """Rows about the same thing are added up, as when a summary lists single pairs."""
+    scores = scores.sort_values("order", kind="stable")
+    scores.loc[scores["type"].isin(("baseline", "symmetry")), "nodes"] = 0
+    weight = scores["trials"].fillna(1)
+    keys = ["group", "participant", "name", "cycle", "relation", "type", "nodes"]
+    grouped = scores.assign(weight=weight, right=weight * scores["correct"]).groupby(
+        keys, sort=False, dropna=False
+    )
+    pooled = grouped[["weight", "right", "trials"]].sum(min_count=1).reset_index()
+    # Single trials and single pairs belong together. Other repeats may be different tests.
+    whole = scores[(scores["trials"] != 1) & ~scores["is_pair"]]
+    if whole[whole["type"] != "unrelated"].duplicated(keys).any():
+        findings.warn(
+            "repeated",
+            "Several scores of one participant are of the same relation or type, and were pooled. "
+            "If they are of different tests, name those in a column (--column phase=NAME).",
+        )
+    elif len(pooled) < len(scores):
+        findings.note("pooled", "Rows with the same participant and relation were added up.")
+    names = pooled["name"].drop_duplicates().tolist()
+    own = all(name.isascii() and name.isdigit() and 0 < len(name) < 6 for name in names)
+    phase = {name: int(name) if own else at for at, name in enumerate(names, 1)}
+    return pooled.assign(
+        phase=pooled["name"].map(phase).astype(np.int64),
+        name=pooled["name"].map(lambda n: f"Phase {n}" if n.isdigit() else n or "Test"),
+        cycle=pooled["cycle"].astype(np.int64),
+        nodes=pooled["nodes"].astype("Int64"),
+        correct=pooled["right"] / pooled["weight"],
+        stage=1,
+        chance=np.nan,
+    ).drop(columns=["weight", "right"])

@@ -1,1 +1,0 @@
-"""Work built on runs: exports, comparisons, sweeps, human data and fitting."""

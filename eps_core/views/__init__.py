@@ -1,0 +1,1 @@
+"""The ways to look at results. Each joins a table with its chart."""

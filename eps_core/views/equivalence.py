@@ -1,0 +1,154 @@
+"""Every view of a run, for the window to offer and for `eps run` to write."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from eps_core.base.jobs import Job, Progress, finish, part
+from eps_core.equivalence.results.run import Results
+from eps_core.equivalence.results.selection import PublishedYield, Scene
+from eps_core.figures.chart import Chart
+from eps_core.figures.equivalence import bars
+from eps_core.views import equivalence_contents as views
+from eps_core.views.equivalence_contents import GROUPINGS, Content
+
+LIMITS = (
+    "The model has no account of reflexivity (A1 to A1) or of delayed emergence: "
+    "nothing is learned in a test."
+)
+
+
+@dataclass(frozen=True)
+class View:
+    key: str
+    section: str
+    name: str
+    about: str
+    make: Callable[[Scene], Content | Job[Content]]
+    grouped: bool = False  # by test block, relation, type or nodal distance
+    printed: str = ""  # the field of Printed that it can mark
+    personal: bool = False  # of one participant
+    slow: bool = False  # it simulates again
+    offered: Callable[[Scene], bool] = lambda scene: True
+
+    def content(self, scene: Scene) -> Job[Content]:
+        made = self.make(scene)
+        return made if isinstance(made, Content) else (yield from made)
+
+
+def _walks(scene: Scene) -> bool:
+    settings = (series.experiment.settings(series.group) for series in scene.series)
+    return any(s["name"] == "eps" and s["derivation"] == "random-walk" for s in settings)
+
+
+VIEWS = (
+    View(
+        "tests", "Tests", "Test results",
+        "Test results are the mean share of correct choices. Connection probabilities are the "
+        "chance of a correct choice at the end of the experiment.",
+        partial(views.measured, measure=bars.CORRECT), grouped=True, printed="correct",
+    ),
+    View(
+        "probability", "Tests", "Connection probabilities",
+        "The chance of a correct choice at the end of the experiment.",
+        partial(views.measured, measure=bars.PROBABILITY), grouped=True,
+        offered=lambda scene: len(scene.series) > 1,
+    ),
+    View(
+        "steps", "Tests", "Expected steps",
+        "Steps that the random walk takes from the sample to a comparison. They stand for "
+        "response time.",
+        partial(views.measured, measure=bars.STEPS), grouped=True, printed="steps", offered=_walks,
+    ),
+    View(
+        "scores", "Tests", "Each participant's score",
+        "Each participant's share correct in each type of relation.",
+        views.scores,
+    ),
+    View(
+        "yield", "Tests", "Yield",
+        "To form classes is to pass every test that has a criterion. A single test's share is of "
+        "those who took it.",
+        views.yields,
+    ),
+    View(
+        "training", "Training", "Blocks to mastery",
+        "Means over those who mastered each phase, the first time they met it.",
+        views.training, printed="blocks",
+    ),
+    View(
+        "curves", "Training", "Learning curves",
+        "A block's mean leaves out those who have already mastered the phase. A curve ends where "
+        "fewer than 5% are left.",
+        views.learning_curves,
+    ),
+    View(
+        "spread", "Training", "Trials to criterion",
+        "All the training trials of each participant who mastered training.",
+        views.trials_to_criterion,
+    ),
+    View(
+        "participants", "Participants", "Participant table",
+        "Click a heading to sort. Double-click a row to watch that participant learn.",
+        views.participants,
+    ),
+    View(
+        "person", "Participants", "One participant's curve",
+        "Every block of one participant, in the order they met them.",
+        views.participant_curve, personal=True,
+    ),
+    View(
+        "log", "Participants", "One participant's trial log",
+        "Every trial of one participant. Comparisons are listed in class order.",
+        views.trial_log, personal=True,
+    ),
+    View(
+        "choices", "Heat maps", "Sample × choice",
+        "Of a sample's test trials with one set of comparisons, the share on which each was "
+        "chosen. Hatched pairs were not tested.",
+        views.choices,
+    ),
+    View(
+        "clips", "Heat maps", "Clip-to-clip probabilities",
+        "The mean chance of a step from one stimulus to another in memory, at the end of the "
+        "experiment. Hatched pairs have no link.",
+        partial(views.links, between_sets=False), slow=True,
+    ),
+    View(
+        "sets", "Heat maps", "Set-to-set probabilities",
+        "The chance of matching A1 to B1, A2 to B2 and so on at the end of the experiment, "
+        "whether or not it was tested.",
+        partial(views.links, between_sets=True), slow=True,
+    ),
+)  # fmt: skip
+
+
+def charts(results: Results, published: Sequence[PublishedYield] = ()) -> list[Chart]:
+    """Every chart that has something to show, beginning with the one the experiment opens on."""
+    found = finish(contents(Scene(results, published=published)))
+    return [content.chart for _, content in found if content.chart]
+
+
+def contents(scene: Scene) -> Job[list[tuple[View, Content]]]:
+    """Each view that has a chart, in every grouping."""
+    wanted, found = list(_variants(scene)), []
+    for at, (view, variant) in enumerate(wanted):
+        yield Progress(at / len(wanted), "Preparing charts")
+        content = yield from part(view.content(variant), at / len(wanted), (at + 1) / len(wanted))
+        found.append((view, content))
+    return found
+
+
+def _variants(scene: Scene) -> Iterator[tuple[View, Scene]]:
+    groupings = sorted(GROUPINGS, key=lambda g: g != scene.results.experiment.grouping)
+    for view in VIEWS:
+        if view.key == "person":
+            yield replace(view, name="Single participants", make=views.first_curves), scene
+        elif view.grouped and view.offered(scene):
+            for grouping in groupings:
+                yield view, replace(scene, grouping=grouping)
+            if scene.repeats_tests:
+                for grouping in (g for g in groupings if g != "phase"):
+                    yield view, replace(scene, grouping=grouping, by_phase=True)
+        elif view.section != "Participants" and view.offered(scene):
+            yield view, scene

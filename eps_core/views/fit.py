@@ -1,0 +1,32 @@
+"""The charts of a fit."""
+
+from eps_core.analysis.fitting.results import Fit
+from eps_core.analysis.fitting.variants import Comparison
+from eps_core.figures.chart import Chart
+from eps_core.figures.human import fits
+
+_MOST_COURSES = 4  # written to a folder; the window shows anyone's
+
+
+def charts(fit: Fit) -> list[Chart]:
+    few = len(fit.units) <= _MOST_COURSES
+    courses = [course(fit, unit) for unit in range(len(fit.units))] if few else []
+    return [scatter(fit), estimates(fit), *courses]
+
+
+def scatter(fit: Fit) -> Chart:
+    return fits.scatter_chart(fit.predictions(), "observed-predicted", "Observed against predicted")
+
+
+def course(fit: Fit, unit: int) -> Chart:
+    name = fit.label(unit)
+    table = fit.units[unit].predictions.drop(columns="variance")
+    return fits.course_chart(table, f"course-{name}", f"Observed and predicted: {name}")
+
+
+def estimates(fit: Fit) -> Chart:
+    return fits.estimates_chart(fit.estimates(), fit.parameters, "estimates", "Estimates")
+
+
+def variants(comparison: Comparison) -> Chart:
+    return fits.variants_chart(comparison.table(), "variants", "Variants compared")

@@ -1,0 +1,221 @@
+"""A sweep's table, arranged into panels and series for its charts."""
+
+import itertools
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from eps_core.analysis.sweep.axes import Axis
+from eps_core.analysis.sweep.cells import INVALID, NOBODY
+from eps_core.analysis.sweep.results import SweepResults
+from eps_core.figures.chart import Chart
+from eps_core.figures.explore import lines, surfaces
+from eps_core.figures.explore.heat_map import heat_map
+from eps_core.figures.explore.surfaces import Panel, Quantity, Scale, Series
+from eps_core.views.sweep_choices import Measure, View, measures_of, part_name, suits_heat_map
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+MOST_PANELS = 12
+MOST_SLICES = 12  # of a grid with more than two axes
+_MOST_LINES = 40
+_OF_MASTERS = ("correct", "training_trials")  # means that leave out those who failed training
+
+
+def sweep_charts(results: SweepResults) -> list[Chart]:
+    """For a folder: each main measure over the first two axes, at each step of any others."""
+    sweep, main = results.sweep, dict[tuple[str, str], Measure]()
+    varied = {"", *(axis.parameter.model for axis in sweep.axes)}
+    for measure in measures_of(results):
+        if measure.model in varied and measure.column != "mastered":
+            main.setdefault((measure.column, measure.model), measure)
+    slices = itertools.product(*map(range, sweep.shape[2:]))
+    return [
+        Plot(results, View(measure, suits_heat_map(sweep), rest=rest)).chart()
+        for rest in itertools.islice(slices, MOST_SLICES)
+        for measure in main.values()
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    """One view of a sweep: its chart, and the cell at a point of that chart."""
+
+    results: SweepResults
+    view: View
+
+    def chart(self, chosen: int | None = None) -> Chart:
+        """The cell `chosen` is marked."""
+        sweep, measure = self.results.sweep, self.view.measure
+        table, panels = self._table, self._panels
+        title, quantity = self._title(len(panels)), Quantity(measure.label, measure.share)
+        slice_name = "".join(f"-{axis.key}-{axis.show(value)}" for axis, value in self._held())
+        name = f"sweep-{measure.model or measure.caption}{slice_name}"
+        steps = None if chosen is None else sweep.steps_at(chosen)
+        x, panels = _scale(sweep.axes[0]), panels[:MOST_PANELS]
+        if not self.view.heat:
+            return lines.line_chart(
+                name, title, table, x, panels, quantity, steps[0] if steps else None
+            )
+        scales, cell = (x, _scale(sweep.axes[1])), (steps[0], steps[1]) if steps else None
+        return heat_map(name, title, table, scales, panels, quantity, cell)
+
+    def cell_at(self, panel: int, x: float, y: float) -> int | None:
+        """The nearest cell to a point in the chart's data coordinates."""
+        sweep, panels = self.results.sweep, self._panels[:MOST_PANELS]
+        if panel >= len(panels):  # the colour bar
+            return None
+        if self.view.heat:
+            steps = [
+                min(max(0, round(at)), n - 1) for at, n in zip((x, y), sweep.shape, strict=False)
+            ]
+        else:
+            scale = _scale(sweep.axes[0])
+            at = lines.positions(scale)
+            by_ratio = scale.log and x > 0 and at.min() > 0
+            steps = [int(np.abs(np.log(at / x) if by_ratio else at - x).argmin())]
+            if len(sweep.axes) > 1:
+                every = panels[panel].series
+                if scale.numbers:
+                    gaps = [abs(series.mean[steps[0]] - y) for series in every]
+                else:
+                    gaps = [
+                        abs(steps[0] + lines.shift(i, len(every)) - x) for i in range(len(every))
+                    ]
+                steps.append(self._lines()[int(np.nan_to_num(gaps, nan=math.inf).argmin())])
+        return int(np.ravel_multi_index((*steps, *self.view.rest), sweep.shape))
+
+    def describe(self, panel: int, cell: int) -> str:
+        """A cell's settings, and what a panel shows of it."""
+        sweep, steps = self.results.sweep, self.results.sweep.steps_at(cell)
+        heading = sweep.describe(cell).replace(", ", "\n")
+        if (found := self.results.cells.get(cell)) is None:
+            return f"{heading}\nNot run yet."
+        if found.status == INVALID:
+            return f"{heading}\nInvalid settings. {found.words[0][-1]}"
+        every, place = self._panels[panel].series, tuple(steps[: 1 + self.view.heat])
+        if len(sweep.axes) > 1 and not self.view.heat:
+            every = (replace(every[self._lines().index(steps[1])], name=""),)
+        values = (f"{one.name or self.view.measure.label}: {_said(one, place)}" for one in every)
+        return "\n".join([heading, *values])
+
+    def _held(self) -> list[tuple[Axis, Any]]:
+        others = zip(self.results.sweep.axes[2:], self.view.rest, strict=True)
+        return [(axis, axis.values[step]) for axis, step in others]
+
+    def _lines(self) -> list[int]:
+        """The steps of the second axis that get a line."""
+        count = self.results.sweep.shape[1]
+        return list(range(0, count, math.ceil(count / _MOST_LINES)))
+
+    def _title(self, panels: int) -> str:
+        view, words = self.view, [self.view.measure.caption]
+        if view.measure.model:
+            words[0] += f" after phase {view.phase}" if view.phase else " after training"
+        words += [f"{axis.label} = {axis.show(value)}" for axis, value in self._held()]
+        cut = f" (the first {MOST_PANELS} of {panels} panels)" if panels > MOST_PANELS else ""
+        return ", ".join(words) + cut
+
+    @cached_property
+    def _table(self) -> "DataFrame":
+        """The rows of sweep.csv that are in view."""
+        table, sweep, measure = self.results.table(), self.results.sweep, self.view.measure
+        keep = np.ones(len(table), bool)
+        if measure.model:
+            ends = {g.name: len(g.phases or ()) for g in sweep.experiment.groups}
+            phase = self.view.phase or table["group"].map(ends)
+            right = (table["model"] == measure.model) & (table["phase"] == phase)
+            keep &= right.to_numpy(bool, na_value=False)
+        if measure.parts:
+            keep &= table[self._part].isin(measure.parts).to_numpy()
+        keep |= (table["status"] == INVALID).to_numpy()
+        steps = np.unravel_index(table.index.to_numpy(), sweep.shape)
+        for along, step in zip(steps[2:], self.view.rest, strict=True):
+            keep &= along == step
+        table = table[keep]
+        if measure.parts:
+            values = [self._part, measure.column, "ci"]
+        else:
+            table = table[~table.reset_index().duplicated(["cell", "group"]).to_numpy()]
+            values = [name for name in table.columns if name.startswith(measure.column)]
+        if measure.column in _OF_MASTERS:
+            values.append("mastered")
+        return table[[*(axis.key for axis in sweep.axes), "group", *values, "status"]]
+
+    @property
+    def _part(self) -> str:
+        return "probe" if self.view.measure.model else "type"
+
+    @cached_property
+    def _panels(self) -> list[Panel]:
+        sweep, measure = self.results.sweep, self.view.measure
+        groups = [group.name for group in sweep.experiment.groups]
+        names = {part: part if measure.model else part_name(part) for part in measure.parts}
+        names = names or {"": ""}
+        if len(sweep.axes) == 1 and len(names) == 1:
+            only = next(iter(names))
+            return [Panel("", tuple(self._series(g, only, g * (len(groups) > 1)) for g in groups))]
+        if len(sweep.axes) == 1:
+            return [
+                Panel(g * (len(groups) > 1), tuple(self._series(g, p, n) for p, n in names.items()))
+                for g in groups
+            ]
+        panels: list[Panel] = []
+        for group, part in itertools.product(groups, names):
+            title = ": ".join([group] * (len(groups) > 1) + [names[part]] * (len(names) > 1))
+            shown = len(panels) < MOST_PANELS
+            panels.append(Panel(title, self._split(self._series(group, part, "")) if shown else ()))
+        return panels
+
+    def _split(self, whole: Series) -> tuple[Series, ...]:
+        if self.view.heat:
+            return (whole,)
+        axis = self.results.sweep.axes[1]
+        prefix = f"{axis.parameter.symbol or axis.label} = " * (not axis.parameter.choices)
+        return tuple(whole.along(at, prefix + axis.show(axis.values[at])) for at in self._lines())
+
+    def _series(self, group: str, part: str, name: str) -> Series:
+        table, column, shape = self._table, self.view.measure.column, self.results.sweep.shape
+        keep = table["group"] == group
+        if part:
+            keep &= (table[self._part] == part) | (table["status"] == INVALID)
+        rows = table[keep]
+        at = np.unravel_index(rows.index.to_numpy(), shape)[:2]
+        mean, low, high = np.full((3, *shape[:2]), np.nan)
+        mean[at] = rows[column]
+        if f"{column}_low" in rows:
+            low[at], high[at] = rows[f"{column}_low"], rows[f"{column}_high"]
+        else:
+            half = rows["ci" if part else f"{column}_ci"]
+            low[at], high[at] = rows[column] - half, rows[column] + half
+        marks = np.zeros(shape[:2], np.int8)
+        marks[at] = (
+            rows["status"].map({INVALID: surfaces.INVALID, NOBODY: surfaces.NOBODY}).fillna(0)
+        )
+        if column in _OF_MASTERS:
+            marks[at] = np.where(
+                rows["mastered"].between(0, 0.5, "neither"), surfaces.FEW, marks[at]
+            )
+        return Series(name, mean, low, high, marks)
+
+
+def _scale(axis: Axis) -> Scale:
+    numbers: Any = axis.values if axis.numeric else None
+    names = tuple(map(axis.show, axis.values))
+    return Scale(axis.label, names, numbers, axis.log, axis.parameter.whole)
+
+
+def _said(series: Series, place: tuple[int, ...]) -> str:
+    mean, low, high = (float(array[place]) for array in (series.mean, series.low, series.high))
+    if series.marks[place] == surfaces.NOBODY:
+        return "nobody mastered training"
+    if math.isnan(mean):
+        return "not measured"
+    places = 3 if abs(mean) < 10 else 1
+    interval = f" ({low:.{places}f} to {high:.{places}f})" if high > low else ""
+    few = ", but under half mastered training" * bool(series.marks[place] == surfaces.FEW)
+    return f"{mean:.{places}f}{interval}{few}"

@@ -1,0 +1,87 @@
+"""The ways to look at a sweep: which measure, and as lines or a heat map."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from eps_core.analysis.sweep.cells import INVALID
+from eps_core.analysis.sweep.grid import Sweep
+from eps_core.analysis.sweep.results import SweepResults
+from eps_core.conditioning.parameters import MODELS
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.design.relations import TYPES, classify, trained_before
+
+_FEW_LINES = 4
+
+
+class Measure(NamedTuple):
+    caption: str
+    column: str  # of sweep.csv
+    label: str  # of the chart's axis
+    parts: tuple[str, ...] = ()  # the relation types or probes that it shows
+    model: str = ""
+
+    @property
+    def share(self) -> bool:
+        return self.column in ("correct", "yield", "mastered")
+
+
+@dataclass(frozen=True)
+class View:
+    measure: Measure
+    heat: bool = False  # needs two axes
+    phase: int | None = None  # of conditioning, from 1; None is the end of each group's training
+    rest: tuple[int, ...] = ()  # the step at which each axis after the second is held
+
+
+def measures_of(results: SweepResults) -> list[Measure]:
+    """The most telling first."""
+    experiment = results.sweep.experiment
+    if isinstance(experiment, Experiment):
+        return _equivalence_measures(results, experiment)
+    varied = {axis.parameter.model for axis in results.sweep.axes}
+    probes = tuple(experiment.all_probes())
+    choices = ({"every probe": probes} if probes[1:] else {}) | {one: (one,) for one in probes}
+    return [
+        Measure(f"{MODELS[model]}: {caption}", "value", "Prediction", parts, model)
+        for model in sorted(experiment.models, key=lambda model: model not in varied)
+        for caption, parts in choices.items()
+    ]
+
+
+def suits_heat_map(sweep: Sweep) -> bool:
+    """A second setting with only a few values reads better as a line for each."""
+    return len(sweep.axes) > 1 and sweep.axes[1].numeric and sweep.shape[1] > _FEW_LINES
+
+
+def _equivalence_measures(results: SweepResults, experiment: Experiment) -> list[Measure]:
+    layouts = {cell.words for cell in results.cells.values()}
+    found = {row[1] for words in layouts for row in words if row[1] and row[-2] != INVALID}
+    found = found or set(_tested_types(experiment))  # while no cell has run
+    types = tuple(kind for kind in TYPES if kind in found)
+    staged = sorted(found - set(TYPES), key=lambda part: part.partition("_")[::-2])
+    measures = [Measure("Accuracy by type", "correct", "Share correct", types)] * (len(types) > 1)
+    measures += [
+        Measure(f"Accuracy: {part_name(part).lower()}", "correct", "Share correct", (part,))
+        for part in (*types, *staged)
+    ]
+    phases = [p for group in range(len(experiment.groups)) for p in experiment.phases_of(group)]
+    if any(phase.type == "test" and phase.criterion is not None for phase in phases):
+        measures.append(Measure("Yield", "yield", "Share who formed classes"))
+    return [
+        *measures,
+        Measure("Trials to criterion", "training_trials", "Training trials"),
+        Measure("Mastered training", "mastered", "Share who mastered training"),
+    ]
+
+
+def _tested_types(experiment: Experiment) -> Iterator[str]:
+    for phases in map(experiment.phases_of, range(len(experiment.groups))):
+        for phase, trained in zip(phases, trained_before(phases), strict=False):
+            if phase.type == "test":
+                yield from (classify(trial.relation, trained).type for trial in phase.trials)
+
+
+def part_name(part: str) -> str:
+    """A relation type in words: "symmetry_stage2" is "Symmetry, answer key 2"."""
+    return part.capitalize().replace("_stage", ", answer key ")

@@ -1,0 +1,60 @@
+from dataclasses import replace
+
+from eps_core.base.parameter import Range
+from eps_core.equivalence.design.editing import empty_experiment, label_class, label_set
+from eps_core.equivalence.design.experiment import Experiment, Group, Template
+from eps_core.equivalence.design.methods import methods_html, methods_text, paragraphs
+from eps_core.equivalence.design.phase import Phase
+from eps_core.equivalence.design.templates import new_experiment, template_phases
+from eps_core.equivalence.design.trial_edits import parse_trials
+
+
+def test_the_default_design_reads_as_a_paragraph_and_tables():
+    text = methods_text(new_experiment())
+    assert len(paragraphs(new_experiment())) == 1
+    assert "Phases 1 to 3 trained AB and BC to a criterion of 90% correct in a block." in text
+    assert "transitivity (AC) and equivalence (CA) without feedback" in text
+    assert "3\tTrain AB BC\tTraining\t15 AB, 15 BC\t100%\t90% correct, within 100 blocks" in text
+    assert "γ Forgetting\t0.001" in text
+    assert "Choice sharpness" not in text  # the standard policy does not use it
+
+
+def test_every_procedure_is_described():
+    ab, keyed = parse_trials("AB=30"), parse_trials("A1B2=5 A2B1=5")
+    phases = (
+        Phase("pretrained", trials=parse_trials("BC=1"), strength=20),
+        Phase("train", "First", ab, rule="at_least", at_least=27, correction=2),
+        Phase("train", "", ab, rule="consecutive", consecutive=12, feedback=0.5),
+        Phase("delay", length=500),
+        Phase("test", "", ab, criterion=0.8, on_fail="go-back", back_to="First", max_cycles=4),
+        Phase("train", "", keyed, 2, dict.fromkeys(keyed, (1, 2)), rule="blocks", blocks=3),
+        Phase("test", "", keyed, blocks=2, criterion=1, on_fail="stop"),
+    )
+    text = methods_text(Experiment(phases=phases, model={"k2": Range(0.1, 0.9)}))
+    for words in [
+        "linked BC without trials", "27 of 30 correct", "up to 2 correction trials",
+        "feedback on 50% of trials", "12 correct in a row", "500 trials of forgetting",
+        "returned to Phase 2, for at most 4 attempts", "A1B2 and A2B1 for 3 blocks",
+        "showed 2 comparisons", "foils for A1B2: B1, B2", "in 2 blocks", "went no further",
+        "drawn uniformly", "0.1 to 0.9",
+    ]:  # fmt: skip
+        assert words in text
+
+
+def test_groups_get_their_own_procedure_and_column():
+    own = template_phases(Template(structure="one-to-many"))
+    groups = (Group("LS"), Group("Weak", {"k2": 0.1}), Group("OTM", phases=own))
+    text = methods_text(replace(new_experiment(), groups=groups, template=None))
+    assert "LS and Weak: Phases 1 to 3 trained AB and BC" in text
+    assert "OTM: Phases 1 to 3 trained AB and AC" in text
+    assert "K2 Symmetry\t0.9\t0.1\t0.9" in text
+
+
+def test_labels_stay_text():
+    html = methods_html(label_class(label_set(new_experiment(), "A", "<b>word"), 2, "cat & dog"))
+    assert "A: &lt;b&gt;word" in html
+    assert "2: cat &amp; dog" in html
+
+
+def test_an_unfinished_experiment_can_be_described():
+    assert "trained nothing" in methods_text(replace(empty_experiment(), phases=(Phase(),)))

@@ -1,0 +1,86 @@
+"""The kernel and the plain reference agree to 1e-9, trial by trial."""
+
+from decimal import Decimal
+from itertools import pairwise
+from string import ascii_uppercase
+
+import pytest
+
+from eps_core.equivalence.replay.explanation import DERIVATIONS
+from tests.reference.audit import audit
+from tests.reference.protocols import experiment, phase, random_experiment
+
+
+def line(sets, **model):
+    """A linear series, trained for a fixed time, with its ends and its middle tested."""
+    training = [phase("train", a + b, 12, rule="blocks", blocks=2) for a, b in pairwise(sets)]
+    first, middle, last = sets[0], sets[len(sets) // 2], sets[-1]
+    tested = f"{first}{last} {last}{first} {middle}{first} {sets[1]}{first}"
+    return experiment(*training, phase("test", tested, 2), **model)
+
+
+@pytest.mark.parametrize("derivation", DERIVATIONS)
+@pytest.mark.parametrize("seed", range(40))
+def test_random_protocols(seed, derivation):
+    audit(random_experiment(seed, derivation=derivation))
+
+
+@pytest.mark.parametrize("enhancement", ["directed", "symmetric"])
+@pytest.mark.parametrize("seed", range(30))
+def test_enhanced_closed_form_equals_the_iteration(seed, enhancement):
+    audit(random_experiment(seed, name="enhanced-eps", enhancement=enhancement))
+
+
+@pytest.mark.parametrize("derivation", DERIVATIONS)
+@pytest.mark.parametrize(
+    "model",
+    [
+        {"gamma": 0},
+        {"gamma": 1},
+        {"gamma": 0.9},  # rebases the shared scale every hundred trials
+        {"k1": 0, "k2": 0, "k3": 0, "k4": 0},
+        {"k2": 0, "k3": 0, "k4": 0},
+        {"k1": 1e6, "k2": 1e6, "k3": 0, "k4": 0},
+        {"policy": "softmax", "beta": 0},
+        {"policy": "softmax", "beta": 0.3, "k1": 5, "k2": 4},
+    ],
+    ids=str,
+)
+def test_extreme_settings(model, derivation):
+    audit(line("ABCDEFG", derivation=derivation, **model), Decimal)
+
+
+@pytest.mark.parametrize("derivation", DERIVATIONS)
+@pytest.mark.parametrize("errors", ["reinforce-others", "punish"])
+def test_probabilities_far_below_the_smallest_float(derivation, errors):
+    sharp = line("ABCD", derivation=derivation, policy="softmax", beta=100, errors=errors)
+    audit(sharp, Decimal, digits=2000 if derivation == "random-walk" else 60)
+
+
+@pytest.mark.parametrize("enhancement", ["directed", "symmetric"])
+def test_enhancement_far_below_the_smallest_float(enhancement):
+    model = {"name": "enhanced-eps", "enhancement": enhancement, "beta": 100, "alpha": 0.3, "k": 3}
+    uneven = experiment(
+        phase("train", "AB", 6, rule="blocks"),
+        phase("train", "BC", 60, rule="blocks"),
+        phase("test", "AB BA AC CA", 3),
+        **model,
+    )
+    audit(uneven, Decimal)
+
+
+@pytest.mark.parametrize("derivation", ["max-product", "random-walk"])
+def test_26_sets_in_a_line(derivation):
+    model = {"k1": 1e6, "k2": 0, "k3": 0, "k4": 0, "derivation": derivation}
+    audit(line(ascii_uppercase, classes=2, comparisons=2, **model), Decimal, digits=400)
+
+
+@pytest.mark.parametrize("derivation", DERIVATIONS)
+def test_islands_and_unreachable_comparisons(derivation):
+    islands = experiment(
+        phase("train", "A1B1 B1C1 DE", rule="blocks", comparisons=2),
+        phase("test", "AB BA AC CA AD ED AF FA", 4),
+        classes=4,
+        derivation=derivation,
+    )
+    audit(islands)
