@@ -82,11 +82,13 @@ def charts_job(results: AnyResults) -> "Job[list[Chart]]":
     from eps_core.equivalence.results.run import Results
 
     if isinstance(results, Results):
-        from eps_core.equivalence.results.selection import Scene
+        from eps_core.equivalence.results.selection import Selection
         from eps_core.human.published import published_yields
         from eps_core.views.equivalence import contents
 
-        found = yield from contents(Scene(results, published=published_yields(results.experiment)))
+        found = yield from contents(
+            Selection(results, published=published_yields(results.experiment))
+        )
         return [content.chart for _, content in found if content.chart]
     from eps_core.views import conditioning as catalogue
 

@@ -21,7 +21,7 @@ from eps_core.equivalence.design.experiment import Grouping
 from eps_core.equivalence.results.group import Estimate, GroupResults
 from eps_core.equivalence.results.headline import MEASURES, Figure, Line
 from eps_core.equivalence.results.run import Results
-from eps_core.equivalence.results.selection import Scene
+from eps_core.equivalence.results.selection import Selection
 from eps_core.figures.chart import Chart
 from eps_core.figures.equivalence.common import Floats
 from eps_core.figures.equivalence.differences import difference_chart
@@ -71,12 +71,12 @@ class Comparison:
         return pd.DataFrame(rows, columns=["group", "section", "label", "type", *_COLUMNS])
 
     def chart(self, grouping: Grouping = "type", by_phase: bool = False) -> Chart:
-        scene = Scene(self.now, grouping, by_phase)
+        selection = Selection(self.now, grouping, by_phase)
         what, table = (
-            by_grouping(scene, "change from the pinned run"),
+            by_grouping(selection, "change from the pinned run"),
             self.bars(grouping, by_phase),
         )
-        return difference_chart(table, what, titled(scene, what), grouping == "relation")
+        return difference_chart(table, what, titled(selection, what), grouping == "relation")
 
     def headline(self) -> list[Line]:
         """The summary in words, to go under the two runs' own lines."""

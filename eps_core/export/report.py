@@ -16,7 +16,7 @@ from eps_core.equivalence.design.methods import methods_html
 from eps_core.equivalence.results.headings import FORMATS, headings, readable
 from eps_core.equivalence.results.headline import MEASURES, headline
 from eps_core.equivalence.results.run import Results
-from eps_core.equivalence.results.selection import Scene
+from eps_core.equivalence.results.selection import Selection
 from eps_core.figures.chart import Chart
 from eps_core.figures.render import chart_bytes
 from eps_core.figures.style import Style
@@ -80,8 +80,8 @@ def report_html(results: kinds.AnyResults, style: Style | None = None) -> Job[st
 
 
 def _equivalence(results: Results, style: Style) -> Job[list[str]]:
-    scene = Scene(results, published=published_yields(results.experiment))
-    lines = headline(scene)
+    selection = Selection(results, published=published_yields(results.experiment))
+    lines = headline(selection)
     rows = [
         [line.name, *map(str, line.figures), "; ".join(map(str, line.people))] for line in lines
     ]
@@ -89,7 +89,7 @@ def _equivalence(results: Results, style: Style) -> Job[list[str]]:
     header = ["Group", *MEASURES, "Human yield"]
     parts = [_grid(header[columns], [row[columns] for row in rows])]
     parts.append(_paragraph(catalogue.LIMITS, "muted"))
-    contents = yield from part(catalogue.contents(scene), 0.0, 0.2)
+    contents = yield from part(catalogue.contents(selection), 0.0, 0.2)
     section, said = "", set()
     for at, (view, content) in enumerate(contents):
         yield Progress(0.2 + 0.8 * at / len(contents), "Writing the report")
@@ -106,16 +106,16 @@ def _equivalence(results: Results, style: Style) -> Job[list[str]]:
             parts.append(table if view.key == "training" else _fold("Table", table))
         if view.key == "person":
             parts.append(_fold("Participant table", _table(results.participants())))
-            parts.append(_trial_log(scene))
+            parts.append(_trial_log(selection))
     return [*parts, "<h2>Methods</h2>", methods_html(results.experiment)]
 
 
-def _trial_log(scene: Scene) -> str:
+def _trial_log(selection: Selection) -> str:
     try:
-        log = _table(views.trial_log(scene).table, _MOST_TRIALS)
+        log = _table(views.trial_log(selection).table, _MOST_TRIALS)
     except InputError as error:
         log = _paragraph(str(error))
-    whose = f", {scene.series[0].name}" * (len(scene.series) > 1)
+    whose = f", {selection.series[0].name}" * (len(selection.series) > 1)
     return _fold(f"Trial log of participant 1{whose}", log)
 
 

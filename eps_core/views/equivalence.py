@@ -6,7 +6,7 @@ from functools import partial
 
 from eps_core.base.jobs import Job, Progress, finish, part
 from eps_core.equivalence.results.run import Results
-from eps_core.equivalence.results.selection import PublishedYield, Scene
+from eps_core.equivalence.results.selection import PublishedYield, Selection
 from eps_core.figures.chart import Chart
 from eps_core.figures.equivalence import bars
 from eps_core.views import equivalence_contents as views
@@ -24,20 +24,20 @@ class View:
     section: str
     name: str
     about: str
-    make: Callable[[Scene], Content | Job[Content]]
+    make: Callable[[Selection], Content | Job[Content]]
     grouped: bool = False  # by test block, relation, type or nodal distance
     printed: str = ""  # the field of Printed that it can mark
     personal: bool = False  # of one participant
     slow: bool = False  # it simulates again
-    offered: Callable[[Scene], bool] = lambda scene: True
+    offered: Callable[[Selection], bool] = lambda selection: True
 
-    def content(self, scene: Scene) -> Job[Content]:
-        made = self.make(scene)
+    def content(self, selection: Selection) -> Job[Content]:
+        made = self.make(selection)
         return made if isinstance(made, Content) else (yield from made)
 
 
-def _walks(scene: Scene) -> bool:
-    settings = (series.experiment.settings(series.group) for series in scene.series)
+def _walks(selection: Selection) -> bool:
+    settings = (series.experiment.settings(series.group) for series in selection.series)
     return any(s["name"] == "eps" and s["derivation"] == "random-walk" for s in settings)
 
 
@@ -52,7 +52,7 @@ VIEWS = (
         "probability", "Tests", "Connection probabilities",
         "The chance of a correct choice at the end of the experiment.",
         partial(views.measured, measure=bars.PROBABILITY), grouped=True,
-        offered=lambda scene: len(scene.series) > 1,
+        offered=lambda selection: len(selection.series) > 1,
     ),
     View(
         "steps", "Tests", "Expected steps",
@@ -125,13 +125,13 @@ VIEWS = (
 
 def charts(results: Results, published: Sequence[PublishedYield] = ()) -> list[Chart]:
     """Every chart that has something to show, beginning with the one the experiment opens on."""
-    found = finish(contents(Scene(results, published=published)))
+    found = finish(contents(Selection(results, published=published)))
     return [content.chart for _, content in found if content.chart]
 
 
-def contents(scene: Scene) -> Job[list[tuple[View, Content]]]:
+def contents(selection: Selection) -> Job[list[tuple[View, Content]]]:
     """Each view that has a chart, in every grouping."""
-    wanted, found = list(_variants(scene)), []
+    wanted, found = list(_variants(selection)), []
     for at, (view, variant) in enumerate(wanted):
         yield Progress(at / len(wanted), "Preparing charts")
         content = yield from part(view.content(variant), at / len(wanted), (at + 1) / len(wanted))
@@ -139,16 +139,16 @@ def contents(scene: Scene) -> Job[list[tuple[View, Content]]]:
     return found
 
 
-def _variants(scene: Scene) -> Iterator[tuple[View, Scene]]:
-    groupings = sorted(GROUPINGS, key=lambda g: g != scene.results.experiment.grouping)
+def _variants(selection: Selection) -> Iterator[tuple[View, Selection]]:
+    groupings = sorted(GROUPINGS, key=lambda g: g != selection.results.experiment.grouping)
     for view in VIEWS:
         if view.key == "person":
-            yield replace(view, name="Single participants", make=views.first_curves), scene
-        elif view.grouped and view.offered(scene):
+            yield replace(view, name="Single participants", make=views.first_curves), selection
+        elif view.grouped and view.offered(selection):
             for grouping in groupings:
-                yield view, replace(scene, grouping=grouping)
-            if scene.repeats_tests:
+                yield view, replace(selection, grouping=grouping)
+            if selection.repeats_tests:
                 for grouping in (g for g in groupings if g != "phase"):
-                    yield view, replace(scene, grouping=grouping, by_phase=True)
-        elif view.section != "Participants" and view.offered(scene):
-            yield view, scene
+                    yield view, replace(selection, grouping=grouping, by_phase=True)
+        elif view.section != "Participants" and view.offered(selection):
+            yield view, selection

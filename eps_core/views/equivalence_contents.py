@@ -9,7 +9,7 @@ from eps_core.base.jobs import Job
 from eps_core.base.problems import InputError
 from eps_core.equivalence.design.experiment import Grouping
 from eps_core.equivalence.results import reruns, tables
-from eps_core.equivalence.results.selection import Scene
+from eps_core.equivalence.results.selection import Selection
 from eps_core.figures.chart import Chart
 from eps_core.figures.equivalence import bars, curves, distributions
 from eps_core.figures.equivalence.heat_maps import MOST_PANELS, heat_map
@@ -35,32 +35,32 @@ class Content(NamedTuple):
     why_not: str = ""
 
 
-def titled(scene: Scene, what: str) -> str:
-    title = shorten(scene.results.experiment.title, 70)
+def titled(selection: Selection, what: str) -> str:
+    title = shorten(selection.results.experiment.title, 70)
     return f"{title}: {what}" if title else what[:1].upper() + what[1:]
 
 
-def by_grouping(scene: Scene, what: str) -> str:
-    apart = ", per phase" * (scene.by_phase and scene.grouping != "phase")
-    return f"{what} by {GROUPINGS[scene.grouping]}{apart}"
+def by_grouping(selection: Selection, what: str) -> str:
+    apart = ", per phase" * (selection.by_phase and selection.grouping != "phase")
+    return f"{what} by {GROUPINGS[selection.grouping]}{apart}"
 
 
-def why_untested(scene: Scene) -> Content:
-    if not any(series.results.protocol.scores.rows for series in scene.series):
+def why_untested(selection: Selection) -> Content:
+    if not any(series.results.protocol.scores.rows for series in selection.series):
         return Content(why_not=NO_TEST)
     return Content(why_not="Nobody mastered training, so nobody was tested." + _SEE_CURVES)
 
 
-def measured(scene: Scene, measure: bars.Measure) -> Content:
-    table = scene.together.bars(scene.grouping, scene.by_phase)
+def measured(selection: Selection, measure: bars.Measure) -> Content:
+    table = selection.together.bars(selection.grouping, selection.by_phase)
     if not table[measure.column].notna().any():
         if table["correct"].notna().any():
             return Content(why_not=f"There are no {measure.name.lower()} for these tests.")
-        return why_untested(scene)
-    what = by_grouping(scene, measure.name.lower())
-    overlay = tables.score_overlay(scene, measure.column)
-    banded = scene.grouping == "relation"
-    chart = bars.bar_chart(table, what, titled(scene, what), measure, overlay, banded)
+        return why_untested(selection)
+    what = by_grouping(selection, measure.name.lower())
+    overlay = tables.score_overlay(selection, measure.column)
+    banded = selection.grouping == "relation"
+    chart = bars.bar_chart(table, what, titled(selection, what), measure, overlay, banded)
     columns = ["section", "label", "group", *["type", "nodes"] * banded]
     columns += [column for m in (measure, bars.PROBABILITY) for column in (m.column, m.ci)]
     shown = table[[*dict.fromkeys(columns), "participants"]]
@@ -75,25 +75,25 @@ def side_by_side(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     return table.iloc[places.argsort(kind="stable")].reset_index(drop=True)
 
 
-def scores(scene: Scene) -> Content:
-    table = tables.scores(scene)
+def scores(selection: Selection) -> Content:
+    table = tables.scores(selection)
     if table.empty:
-        return why_untested(scene)
-    title = titled(scene, "each participant's score")
+        return why_untested(selection)
+    title = titled(selection, "each participant's score")
     chart = distributions.score_chart(table, "participant scores", title)
     return Content(
         chart, table.drop(columns="chance").rename(columns={"correct": "score", "label": "type"})
     )
 
 
-def yields(scene: Scene) -> Content:
-    table, overlay = tables.yields(scene), tables.yield_overlay(scene)
-    chart = bars.bar_chart(table, "yield", titled(scene, "yield"), bars.PASSED, overlay)
+def yields(selection: Selection) -> Content:
+    table, overlay = tables.yields(selection), tables.yield_overlay(selection)
+    chart = bars.bar_chart(table, "yield", titled(selection, "yield"), bars.PASSED, overlay)
     return Content(chart, side_by_side(table[["label", *table.columns.drop("label")]], ["label"]))
 
 
-def training(scene: Scene) -> Content:
-    table = tables.training(scene)
+def training(selection: Selection) -> Content:
+    table = tables.training(selection)
     if table.empty:
         return Content(why_not=NO_TRAINING)
     if not table["blocks"].notna().any():
@@ -102,59 +102,61 @@ def training(scene: Scene) -> Content:
     named = table.groupby("phase")["name"].nunique().max() == 1
     named &= table["name"].nunique() == table["phase"].nunique() <= _MOST_NAMED_PHASES
     labels = table["name"] if named else "Phase " + table["phase"].astype(str)
-    order = {series.name: at for at, series in enumerate(scene.series)}
+    order = {series.name: at for at, series in enumerate(selection.series)}
     drawn = table.assign(label=labels).sort_values(
         "group", key=lambda g: g.map(order), kind="stable"
     )
     overlay = drawn.assign(source=tables.PRINTED, value=drawn["printed_blocks"])
     what = "blocks to mastery"
-    return Content(bars.bar_chart(drawn, what, titled(scene, what), bars.BLOCKS, overlay), table)
+    return Content(
+        bars.bar_chart(drawn, what, titled(selection, what), bars.BLOCKS, overlay), table
+    )
 
 
-def learning_curves(scene: Scene) -> Content:
-    table = tables.curves(scene)
+def learning_curves(selection: Selection) -> Content:
+    table = tables.curves(selection)
     if table.empty:
         return Content(why_not=NO_TRAINING)
-    chart = curves.curve_chart(table, "learning curves", titled(scene, "learning curves"))
+    chart = curves.curve_chart(table, "learning curves", titled(selection, "learning curves"))
     return Content(chart, side_by_side(table.drop(columns="criterion"), ["phase", "block"]))
 
 
-def trials_to_criterion(scene: Scene) -> Content:
-    table, what = tables.training_trials(scene), "trials to criterion"
+def trials_to_criterion(selection: Selection) -> Content:
+    table, what = tables.training_trials(selection), "trials to criterion"
     if not table["participants"].any():
         return Content(why_not=NOBODY + _SEE_CURVES)
     if not table["training_trials"].any():
         return Content(why_not=NO_TRAINING)
-    phases = (phase for series in scene.series for phase in series.results.protocol.phases)
+    phases = (phase for series in selection.series for phase in series.results.protocol.phases)
     sizes = [p.block_size for p in phases if p.type == "train" and p.rule != "consecutive"]
     block = statistics.median_low(sizes or [1])
-    return Content(distributions.spread_chart(table, what, titled(scene, what), block), table)
+    return Content(distributions.spread_chart(table, what, titled(selection, what), block), table)
 
 
-def participants(scene: Scene) -> Content:
-    table = scene.together.participants()
+def participants(selection: Selection) -> Content:
+    table = selection.together.participants()
     if not table["correction_trials"].any():
         del table["correction_trials"]
-    return Content(table=table if len(scene.series) > 1 else table.drop(columns="group"))
+    return Content(table=table if len(selection.series) > 1 else table.drop(columns="group"))
 
 
-def participant_curve(scene: Scene) -> Content:
-    series = scene.series[scene.chosen]
-    table = reruns.blocks(series, scene.participant)
+def participant_curve(selection: Selection) -> Content:
+    series = selection.series[selection.chosen]
+    table = reruns.blocks(series, selection.participant)
     if table.empty:
         return Content(why_not="This experiment has no trials.")
-    who = f"participant {scene.participant}" + f", {series.name}" * (len(scene.series) > 1)
-    return Content(curves.participant_chart(table, who, titled(scene, who)), table)
+    who = f"participant {selection.participant}" + f", {series.name}" * (len(selection.series) > 1)
+    return Content(curves.participant_chart(table, who, titled(selection, who)), table)
 
 
-def first_curves(scene: Scene) -> Content:
+def first_curves(selection: Selection) -> Content:
     """The first few participants of a lone group, or the first of each group."""
-    if len(scene.series) > 1:
-        chosen = [(series, 1, series.name) for series in scene.series[: 2 * _PANELS]]
+    if len(selection.series) > 1:
+        chosen = [(series, 1, series.name) for series in selection.series[: 2 * _PANELS]]
         what = "participant 1 of each group"
     else:
-        count = min(_PANELS, scene.results.experiment.participants)
-        chosen = [(scene.series[0], n, f"Participant {n}") for n in range(1, count + 1)]
+        count = min(_PANELS, selection.results.experiment.participants)
+        chosen = [(selection.series[0], n, f"Participant {n}") for n in range(1, count + 1)]
         what = "single participants"
     try:
         table = pd.concat(reruns.blocks(s, n).assign(participant=name) for s, n, name in chosen)
@@ -162,29 +164,29 @@ def first_curves(scene: Scene) -> Content:
         return Content(why_not=str(error))
     if table.empty:
         return Content(why_not="This experiment has no trials.")
-    return Content(curves.participant_chart(table, "participant curves", titled(scene, what)))
+    return Content(curves.participant_chart(table, "participant curves", titled(selection, what)))
 
 
-def trial_log(scene: Scene) -> Content:
-    log = reruns.trial_log(scene.series[scene.chosen], scene.participant)
+def trial_log(selection: Selection) -> Content:
+    log = reruns.trial_log(selection.series[selection.chosen], selection.participant)
     columns = "phase phase_name cycle block trial attempt feedback sample comparisons answer choice"
     table = log[[*columns.split(), "correct"]].rename(columns={"correct": "right"})
     return Content(table=table)
 
 
-def choices(scene: Scene) -> Content:
-    table = tables.choice_shares(scene)
+def choices(selection: Selection) -> Content:
+    table = tables.choice_shares(selection)
     if table.empty:
-        return why_untested(scene)
+        return why_untested(selection)
     return Content(
-        heat_map(table, "sample by choice", titled(scene, "choices in the tests")), table
+        heat_map(table, "sample by choice", titled(selection, "choices in the tests")), table
     )
 
 
-def links(scene: Scene, between_sets: bool) -> Job[Content]:
-    table = yield from reruns.links(scene.series[:MOST_PANELS], between_sets)
+def links(selection: Selection, between_sets: bool) -> Job[Content]:
+    table = yield from reruns.links(selection.series[:MOST_PANELS], between_sets)
     if table.empty:
-        mastered = any(series.results.mastered.n for series in scene.series)
+        mastered = any(series.results.mastered.n for series in selection.series)
         return Content(why_not="No links were formed." if mastered else NOBODY + _SEE_CURVES)
     if between_sets:
         what = "set-to-set probabilities"
@@ -193,10 +195,10 @@ def links(scene: Scene, between_sets: bool) -> Job[Content]:
         what = "clip-to-clip probabilities"
         labels = ("From clip", "To clip", "Transition probability")
     notes = []
-    if len(scene.series) > MOST_PANELS:
-        notes.append(f"The first {MOST_PANELS} of {len(scene.series)} groups")
-    if counts := {n for s in scene.series if (n := reruns.averaged(s)) < len(s.results.people)}:
+    if len(selection.series) > MOST_PANELS:
+        notes.append(f"The first {MOST_PANELS} of {len(selection.series)} groups")
+    if counts := {n for s in selection.series if (n := reruns.averaged(s)) < len(s.results.people)}:
         at_least = " or more" * (len(counts) > 1)
         notes.append(f"Mean of the first {min(counts):,}{at_least} participants")
     columns = ("from", "to", "probability")
-    return Content(heat_map(table, what, titled(scene, what), columns, labels, notes), table)
+    return Content(heat_map(table, what, titled(selection, what), columns, labels, notes), table)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSpinBox, QWidget
 
 from eps_core.equivalence.design.experiment import Printed
-from eps_core.equivalence.results.selection import Scene
+from eps_core.equivalence.results.selection import Selection
 from eps_core.figures.marks import shorten
 from eps_core.views.equivalence import View
 from eps_core.views.equivalence_contents import GROUPINGS
@@ -105,14 +105,14 @@ class Controls(QWidget):
         self.participant.setValue(number)
         self.participant.blockSignals(False)
 
-    def fit(self, scene: Scene, participants: int) -> None:
-        """Offer what this scene has."""
-        self.chooser.offer([view for view in VIEWS.values() if view.offered(scene)])
-        self.group.set_options({at: shorten(s.name, 40) for at, s in enumerate(scene.series)})
+    def fit(self, selection: Selection, participants: int) -> None:
+        """Offer what this selection has."""
+        self.chooser.offer([view for view in VIEWS.values() if view.offered(selection)])
+        self.group.set_options({at: shorten(s.name, 40) for at, s in enumerate(selection.series)})
         self.participant.blockSignals(True)
         self.participant.setMaximum(participants)
         self.participant.blockSignals(False)
-        self._repeats_tests, self._several = scene.repeats_tests, len(scene.series) > 1
+        self._repeats_tests, self._several = selection.repeats_tests, len(selection.series) > 1
         self._arrange()
 
     def offer_printed(self, printed: Printed | None) -> None:

@@ -10,7 +10,7 @@ from eps_core.base.problems import InputError
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.results.headings import FORMATS, TIPS, headings
 from eps_core.equivalence.results.run import Results
-from eps_core.equivalence.results.selection import Scene
+from eps_core.equivalence.results.selection import Selection
 from eps_core.figures.equivalence.common import DescribedChart
 from eps_core.figures.painter import Point
 from eps_core.views.equivalence import LIMITS
@@ -34,7 +34,7 @@ class ResultsTab(Tab):
         super().__init__(workspace)
         self.pinned: Results | None = None  # it outlives a load, so that examples can be compared
         self.shown: request.Shown | None = None
-        self._scene: Scene | None = None
+        self._selection: Selection | None = None
         self.headline = Headline(workspace)
         self.notes = MessageLine()
         self.pin_line = PinLine()
@@ -79,20 +79,20 @@ class ResultsTab(Tab):
         # Beside itself, a result would only be drawn twice.
         alike = self.pinned is not None and self.pinned.experiment == results.experiment
         pinned = None if alike else self.pinned
-        scene = Scene(results, pinned=pinned, people=self.workspace.overlays.get("human"))
+        selection = Selection(results, pinned=pinned, people=self.workspace.overlays.get("human"))
         # A drag's preview has fewer participants, which must not move the choice of one.
-        runs = [self.document.experiment, *(series.experiment for series in scene.series)]
-        self.controls.fit(scene, max(e.participants for e in runs if isinstance(e, Experiment)))
+        runs = [self.document.experiment, *(series.experiment for series in selection.series)]
+        self.controls.fit(selection, max(e.participants for e in runs if isinstance(e, Experiment)))
         self.pin_line.difference.setVisible(pinned is not None)
         self.workspace.runner.start(
             Lane.VIEW,
-            partial(request.summarise, scene),
+            partial(request.summarise, selection),
             self._show_summary,
             key=(self, "summary"),
             live=self.workspace.dragging,
             owner=self,
         )
-        self._scene = scene
+        self._selection = selection
         self._ask()
 
     def _lay_out(self) -> None:
@@ -136,7 +136,7 @@ class ResultsTab(Tab):
             self.controls.choose("tests")
 
     def _clear(self) -> None:
-        self._scene = self.shown = None
+        self._selection = self.shown = None
         for name in ("summary", "view"):
             self.workspace.runner.drop((self, name))
         self.headline.show_lines([])
@@ -152,10 +152,10 @@ class ResultsTab(Tab):
         controls, dragging = self.controls, self.workspace.dragging
         if self.shown is None or self.shown.view is not controls.view:
             self.about.setText(controls.view.about)
-        if self._scene is None:
+        if self._selection is None:
             return
-        scene = replace(
-            self._scene,
+        selection = replace(
+            self._selection,
             grouping=controls.grouping.value,
             by_phase=controls.per_phase,
             chosen=controls.group.value,
@@ -163,7 +163,7 @@ class ResultsTab(Tab):
         )
         self.workspace.runner.start(
             Lane.VIEW,
-            partial(request.show, scene, controls.view, controls.printed.isChecked()),
+            partial(request.show, selection, controls.view, controls.printed.isChecked()),
             self._show,
             key=(self, "view"),
             live=dragging,
@@ -183,7 +183,7 @@ class ResultsTab(Tab):
 
     def _show(self, shown: request.Shown) -> None:
         # A lone heat map is square, and needs the height more than the width.
-        beside = shown.view.section == "Heat maps" and len(shown.scene.series) == 1
+        beside = shown.view.section == "Heat maps" and len(shown.selection.series) == 1
         way = Qt.Orientation.Horizontal if beside else Qt.Orientation.Vertical
         turned = way != self.splitter.orientation()
         self.splitter.setOrientation(way)
@@ -194,7 +194,7 @@ class ResultsTab(Tab):
             self.splitter.setSizes([1000, 1000] if shown.view.key == "training" else [1000, 360])
         self.shown = shown
         self.about.setText(shown.about)
-        first = GROUPINGS[shown.scene.grouping].capitalize() if shown.view.grouped else ""
+        first = GROUPINGS[shown.selection.grouping].capitalize() if shown.view.grouped else ""
         self._show_content(shown.content, first)
 
     def _refuse(self, error: InputError) -> None:
@@ -226,7 +226,7 @@ class ResultsTab(Tab):
         row = self.table.current_row()
         if self.shown is None or not self._lists_participants or row is None:
             return False
-        self.controls.choose_participant(*self.shown.scene.participant_at(row))
+        self.controls.choose_participant(*self.shown.selection.participant_at(row))
         return True
 
     def _open_row(self, view: str) -> None:
@@ -238,9 +238,9 @@ class ResultsTab(Tab):
             self._watch_chosen()
 
     def _watch_chosen(self) -> None:
-        if self._scene is None:
+        if self._selection is None:
             return
-        series = self._scene.series[self.controls.group.value]
+        series = self._selection.series[self.controls.group.value]
         if series.pinned:
             self.workspace.say("The Network tab replays the present run, not the pinned one.")
         elif self.workspace.stale:

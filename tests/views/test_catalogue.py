@@ -13,7 +13,7 @@ from eps_core.equivalence.design.phase import Phase, TrialType
 from eps_core.equivalence.engine.trial_log import trial_batches
 from eps_core.equivalence.results import reruns, tables
 from eps_core.equivalence.results.headline import headline, percent
-from eps_core.equivalence.results.selection import Scene
+from eps_core.equivalence.results.selection import Selection
 from eps_core.equivalence.results.simulation import simulate
 from eps_core.figures.render import figure_of
 from eps_core.files.experiment.examples import examples, load_example, printed_for
@@ -64,7 +64,7 @@ def test_any_protocol_beside_any_other_gives_charts_or_reasons(seed):
         finish(simulate(replace(random_experiment(seed + shift), participants=count)))
         for shift, count in ((0, 45), (100, 1))
     )
-    contents = [content for _, content in finish(catalogue.contents(Scene(now, pinned=pinned)))]
+    contents = [content for _, content in finish(catalogue.contents(Selection(now, pinned=pinned)))]
     assert all(content.chart or content.why_not for content in contents)
     charts = [content.chart for content in contents if content.chart]
     assert figure_of(charts[-1 - seed % len(charts)]).axes
@@ -78,11 +78,11 @@ def test_groups_are_side_by_side_in_every_chart():
 
 
 def test_a_reversal_is_never_pooled():
-    scene = Scene(run("reversal"))
+    selection = Selection(run("reversal"))
     sides = {"Before the key changed", "After the key changed"}
-    for table in (views.measured(scene, views.bars.CORRECT).table, tables.scores(scene)):
+    for table in (views.measured(selection, views.bars.CORRECT).table, tables.scores(selection)):
         assert set(table["section"]) == sides
-    answers = tables.choice_shares(scene).query("sample == 'B1' and is_answer == 1")
+    answers = tables.choice_shares(selection).query("sample == 'B1' and is_answer == 1")
     to_c = answers[answers["choice"].str[0] == "C"]
     assert dict(zip(to_c["section"].str[:5], to_c["choice"], strict=True)) == {
         "Befor": "C1",
@@ -93,28 +93,28 @@ def test_a_reversal_is_never_pooled():
 
 def test_choices_scores_and_trials_agree_with_the_trial_log():
     results = run("fig2a")
-    scene, log = Scene(results), log_of(results)
+    selection, log = Selection(results), log_of(results)
     own = log[(log["phase_type"] == "test") & (log["sample"] == "C2") & (log["answer"] == "A2")]
-    shares = tables.choice_shares(scene).set_index(["sample", "choice"])["share"]
+    shares = tables.choice_shares(selection).set_index(["sample", "choice"])["share"]
     for choice, share in own["choice"].value_counts(normalize=True).items():
         assert shares["C2", choice] == pytest.approx(share)
 
     symmetry = log[log["phase_name"] == "Symmetry"].groupby("participant")["correct"].mean()
-    tally = tables.scores(scene).query("label == 'Symmetry'")
+    tally = tables.scores(selection).query("label == 'Symmetry'")
     assert tally["correct"].repeat(tally["participants"]).tolist() == pytest.approx(
         sorted(symmetry)
     )
-    passed = tables.yields(scene).set_index("label")["passed"]
+    passed = tables.yields(selection).set_index("label")["passed"]
     assert passed["Passed Symmetry"] == (symmetry >= 0.9).sum()
 
     trials = log[log["phase_type"] == "train"].groupby("participant").size()
-    tally = tables.training_trials(scene)
+    tally = tables.training_trials(selection)
     assert tally["training_trials"].repeat(tally["participants"]).tolist() == sorted(trials)
 
 
 def test_one_participants_log_and_curve_are_their_rows_of_the_whole_log():
     results = run("devany-groups")
-    series, log = Scene(results).series[1], log_of(results)
+    series, log = Selection(results).series[1], log_of(results)
     own = log[(log["group"] == series.name) & (log["participant"] == 17)].reset_index(drop=True)
     pd.testing.assert_frame_equal(reruns.trial_log(series, 17), own)
     blocks = own.groupby(["phase", "block"])["correct"].mean()
@@ -122,7 +122,7 @@ def test_one_participants_log_and_curve_are_their_rows_of_the_whole_log():
 
 
 def test_a_group_that_is_tested_once_still_has_its_first_try_beside_the_others():
-    passed = tables.yields(Scene(run("retraining"))).set_index(["group", "label"])["passed"]
+    passed = tables.yields(Selection(run("retraining"))).set_index(["group", "label"])["passed"]
     first = "Passed Mixed test at the first try"
     assert passed["One try", first] == passed["One try", tables.FORMED]
     assert passed["Up to three tries", first] < passed["Up to three tries", tables.FORMED]
@@ -131,7 +131,7 @@ def test_a_group_that_is_tested_once_still_has_its_first_try_beside_the_others()
 def test_the_training_table_has_the_engines_means_and_the_printed_ones():
     results = run("fig3")
     printed = printed_for(results.experiment)
-    table = tables.training(Scene(results, printed=printed))
+    table = tables.training(Selection(results, printed=printed))
     phases = results.phases().query("type == 'train'")
     assert table["blocks"].tolist() == phases["blocks"].tolist()
     assert table["last_block"].tolist() == phases["correct"].tolist()
@@ -149,26 +149,26 @@ def test_large_runs_say_how_many_their_networks_are_averaged_over():
 def test_when_nobody_masters_training_the_views_say_so_and_the_curves_remain():
     hopeless = replace(TRAIN, trials={AB: 60}, max_blocks=2)
     experiment = Experiment(participants=5, model={"gamma": 1.0}, phases=(hopeless, TEST))
-    scene = Scene(finish(simulate(experiment)))
-    contents = {view.key: content for view, content in finish(catalogue.contents(scene))}
+    selection = Selection(finish(simulate(experiment)))
+    contents = {view.key: content for view, content in finish(catalogue.contents(selection))}
     drawn = {key for key, content in contents.items() if content.chart}
     assert drawn == {"yield", "curves", "person"}
     assert all("Nobody mastered" in contents[key].why_not for key in contents.keys() - drawn)
     assert all(figure_of(contents[key].chart).axes for key in drawn)
-    assert str(headline(scene)[0].figures[2]) == "– (nobody mastered training)"
+    assert str(headline(selection)[0].figures[2]) == "– (nobody mastered training)"
 
 
 @pytest.mark.parametrize(("phase", "why"), [(TRAIN, views.NO_TEST), (TEST, views.NO_TRAINING)])
 def test_an_experiment_may_lack_tests_or_training(phase, why):
-    scene = Scene(finish(simulate(Experiment(participants=4, phases=(phase,)))))
-    contents = [content for _, content in finish(catalogue.contents(scene))]
+    selection = Selection(finish(simulate(Experiment(participants=4, phases=(phase,)))))
+    contents = [content for _, content in finish(catalogue.contents(selection))]
     assert why in {content.why_not for content in contents}
     assert all(content.why_not or content.chart for content in contents)
 
 
 def test_the_headline_gives_the_yield_as_n_of_n_with_its_interval():
     results = run("thinning")
-    formed, figure = results.groups[0].formed, headline(Scene(results))[0].figures[1]
+    formed, figure = results.groups[0].formed, headline(Selection(results))[0].figures[1]
     low, high = formed.interval
     assert figure.value == f"{formed.n} of 30"
     assert figure.detail.endswith(f"95% interval {percent(low)} to {percent(high)}")
@@ -179,8 +179,12 @@ def test_the_headline_gives_the_yield_as_n_of_n_with_its_interval():
 
 def test_published_yields_go_with_their_groups():
     results = run("human-fields-2012", 3)
-    scene = Scene(results, published=published_yields(results.experiment))
-    assert [line.people[0].value for line in headline(scene)] == ["0 of 10", "8 of 10", "5 of 10"]
-    overlay = tables.yield_overlay(scene)
+    selection = Selection(results, published=published_yields(results.experiment))
+    assert [line.people[0].value for line in headline(selection)] == [
+        "0 of 10",
+        "8 of 10",
+        "5 of 10",
+    ]
+    overlay = tables.yield_overlay(selection)
     assert overlay["group"].tolist() == [group.name for group in results.groups]
     assert np.allclose(overlay["value"], [0, 0.8, 0.5])

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from eps_core.equivalence.results.group import Count, GroupResults
-from eps_core.equivalence.results.selection import Scene
+from eps_core.equivalence.results.selection import Selection
 from eps_core.equivalence.results.tables import FORMED, MASTERED, human_yields
 
 MEASURES = (MASTERED, FORMED, "Trials to criterion")
@@ -24,18 +24,18 @@ class Line(NamedTuple):
     people: tuple[Figure, ...] = ()  # yields of real participants
 
 
-def headline(scene: Scene) -> list[Line]:
+def headline(selection: Selection) -> list[Line]:
     """A line for each series, and for each group of people that goes with none of them."""
-    observed = list(human_yields(scene))
+    observed = list(human_yields(selection))
     # A lone group's people go below it. With several groups that would take too many lines.
-    beside = [o for o in observed if o.group and len(scene.series) > 1]
+    beside = [o for o in observed if o.group and len(selection.series) > 1]
     lines = [
         Line(
             series.name,
             _figures(series.results),
             tuple(Figure(o.text, o.note or o.source) for o in beside if o.group == series.name),
         )
-        for series in scene.series
+        for series in selection.series
     ]
     below = (o for o in observed if o not in beside)
     return lines + [Line(o.source, (Figure(""), Figure(o.text, o.note), Figure(""))) for o in below]

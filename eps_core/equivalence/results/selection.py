@@ -50,7 +50,7 @@ class Series(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class Selection:
     results: Results
     grouping: Grouping = "type"
     by_phase: bool = False

@@ -13,21 +13,21 @@ from eps_core.equivalence.design.wording import criterion_text
 from eps_core.equivalence.engine.kernels import layout
 from eps_core.equivalence.engine.scores import stage_name
 from eps_core.equivalence.results.group import Count, GroupResults
-from eps_core.equivalence.results.selection import Scene
+from eps_core.equivalence.results.selection import Selection
 
 MASTERED, FORMED = "Mastered training", "Formed classes"
 PRINTED = "Printed in the paper"
 _OVERLAY = ["source", "group", "section", "label", "value", "low", "high"]
 
 
-def training(scene: Scene) -> pd.DataFrame:
+def training(selection: Selection) -> pd.DataFrame:
     """The paper's Tables 1–4: each training phase's first cycle, with groups side by side."""
     rows: list[tuple[Any, ...]] = []
-    for series in scene.series:
+    for series in selection.series:
         group, protocol = series.results, series.results.protocol
         names = phase_names(protocol.phases)
         trained = [at for at, phase in enumerate(protocol.phases) if phase.type == "train"]
-        printed = None if series.pinned else scene.printed
+        printed = None if series.pinned else selection.printed
         for place, at in enumerate(trained):
             phase, first = protocol.phases[at], protocol.visit_column(at, 0)
             blocks, trials, correct = (
@@ -49,18 +49,18 @@ def training(scene: Scene) -> pd.DataFrame:
     return pd.DataFrame(sorted(rows, key=lambda row: row[0]), columns=header.split())
 
 
-def yields(scene: Scene) -> pd.DataFrame:
+def yields(selection: Selection) -> pd.DataFrame:
     """Who mastered training, who passed each test of those who took it, and who passed all."""
-    judged = [_judged_tests(series.results) for series in scene.series]
+    judged = [_judged_tests(series.results) for series in selection.series]
     again = any(
         series.results.protocol.visits[at] > 1
-        for series, tests in zip(scene.series, judged, strict=True)
+        for series, tests in zip(selection.series, judged, strict=True)
         for at in tests
     )
     # A lone test that is taken once would only repeat the yield.
     each_test = again or any(len(tests) > 1 for tests in judged)
     rows = []
-    for series, tests in zip(scene.series, judged, strict=True):
+    for series, tests in zip(selection.series, judged, strict=True):
         group = series.results
         counts = {MASTERED: group.mastered}
         for at, name in tests.items() if each_test else ():
@@ -91,9 +91,9 @@ def _interval(passed: int, of: int) -> tuple[float, float]:
     return wilson(passed, of) if of else (math.nan, math.nan)
 
 
-def curves(scene: Scene) -> pd.DataFrame:
-    table = scene.together.learning_curves()
-    phases = {series.name: series.results.protocol.phases for series in scene.series}
+def curves(selection: Selection) -> pd.DataFrame:
+    table = selection.together.learning_curves()
+    phases = {series.name: series.results.protocol.phases for series in selection.series}
     levels = [
         criterion(phases[group][phase - 1])
         for group, phase in zip(table["group"].tolist(), table["phase"].tolist(), strict=True)
@@ -109,10 +109,10 @@ def criterion(phase: Phase) -> float:
     return float(shares.get(phase.rule, math.nan))
 
 
-def scores(scene: Scene) -> pd.DataFrame:
+def scores(selection: Selection) -> pd.DataFrame:
     """How many participants had each score in each type, with a section for each answer key."""
     rows: list[tuple[Any, ...]] = []
-    for series in scene.series:
+    for series in selection.series:
         group, pools = series.results, series.results.protocol.scores
         columns = {score: column for column, score in pools.types.items()}
         for bar in pools.bars["type", False]:
@@ -121,8 +121,8 @@ def scores(scene: Scene) -> pd.DataFrame:
             rows += [
                 (series.name, bar.section, bar.label, *pair, chance) for pair in _tally(shares)
             ]
-    if scene.people is not None and rows:
-        points = scene.people.typed_by(scene.results.experiment).points("type")
+    if selection.people is not None and rows:
+        points = selection.people.typed_by(selection.results.experiment).points("type")
         alone = points["group"].nunique() == 1
         for (name, *place), own in points.groupby(["group", "section", "label"], sort=False):
             shares = own["correct"].to_numpy(float)
@@ -131,15 +131,15 @@ def scores(scene: Scene) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=header)
 
 
-def training_trials(scene: Scene) -> pd.DataFrame:
+def training_trials(selection: Selection) -> pd.DataFrame:
     """How many of those who mastered training took each number of trials."""
     rows: list[tuple[Any, ...]] = []
-    for series in scene.series:
+    for series in selection.series:
         people = series.results.people
         trials = people["training_trials"][people["failed_phase"] < 0]
         rows += [(series.name, *pair) for pair in _tally(trials)] or [(series.name, None, 0)]
-    if scene.people is not None:
-        table = scene.people.participants()
+    if selection.people is not None:
+        table = selection.people.participants()
         alone = table["group"].nunique() == 1
         for name, own in table[table["mastered"].fillna(0) == 1].groupby("group", sort=False):
             trials = own["training_trials"].dropna().to_numpy(int)
@@ -153,10 +153,10 @@ def _tally(values: Any) -> list[tuple[float, int]]:
     return list(zip(distinct.tolist(), counts.tolist(), strict=True))
 
 
-def choice_shares(scene: Scene) -> pd.DataFrame:
+def choice_shares(selection: Selection) -> pd.DataFrame:
     """Of a sample's test trials with one set of comparisons, the share that each was chosen."""
-    table = scene.together.choices()
-    pools = {series.name: series.results.protocol.scores for series in scene.series}
+    table = selection.together.choices()
+    pools = {series.name: series.results.protocol.scores for series in selection.series}
     places = zip(table["group"].tolist(), table["stage"].tolist(), strict=True)
     table["section"] = [stage_name(stage, len(pools[group].stages)) for group, stage in places]
     table["is_answer"] = (table["answer"] == table["choice"]).astype(int)
@@ -170,15 +170,17 @@ def choice_shares(scene: Scene) -> pd.DataFrame:
     return cells[shown > 0].reset_index(drop=True)
 
 
-def score_overlay(scene: Scene, measure: str) -> pd.DataFrame | None:
+def score_overlay(selection: Selection, measure: str) -> pd.DataFrame | None:
     """Marks for the bars: what the paper prints, and people's means."""
     frames = []
-    if printed := getattr(scene.printed, measure, {}):
+    if printed := getattr(selection.printed, measure, {}):
         marks = {"label": list(printed), "value": list(printed.values())}
-        frames.append(pd.DataFrame({"source": PRINTED, "group": scene.present_name(), **marks}))
-    if scene.people is not None and measure == "correct":
-        table = scene.people.overlay(scene.grouping, scene.by_phase, scene.results.experiment)
-        frames.append(table.assign(group=[scene.present_name(name) for name in table["group"]]))
+        frames.append(pd.DataFrame({"source": PRINTED, "group": selection.present_name(), **marks}))
+    if selection.people is not None and measure == "correct":
+        table = selection.people.overlay(
+            selection.grouping, selection.by_phase, selection.results.experiment
+        )
+        frames.append(table.assign(group=[selection.present_name(name) for name in table["group"]]))
     return pd.concat(frames, ignore_index=True) if frames else None
 
 
@@ -194,22 +196,24 @@ class Observed(NamedTuple):
     note: str = ""
 
 
-def human_yields(scene: Scene) -> Iterator[Observed]:
-    for found in scene.published:
+def human_yields(selection: Selection) -> Iterator[Observed]:
+    for found in selection.published:
         ends = _interval(found.formed or 0, found.participants or 0)
-        group = scene.present_name(found.group)
+        group = selection.present_name(found.group)
         yield Observed("People, published", group, found.text, found.share, *ends, found.note)
-    if scene.people is not None:
-        table = scene.people.participants().dropna(subset="formed")
+    if selection.people is not None:
+        table = selection.people.participants().dropna(subset="formed")
         alone = table["group"].nunique() == 1
         for name, own in table.groupby("group", sort=False):
             formed, of = int(own["formed"].sum()), len(own)
-            about = (_people(name, alone), scene.present_name(name), f"{formed:,} of {of:,}")
+            about = (_people(name, alone), selection.present_name(name), f"{formed:,} of {of:,}")
             yield Observed(*about, formed / of, *wilson(formed, of))
 
 
-def yield_overlay(scene: Scene) -> pd.DataFrame | None:
-    rows = [(o.source, o.group, "", FORMED, o.share, o.low, o.high) for o in human_yields(scene)]
+def yield_overlay(selection: Selection) -> pd.DataFrame | None:
+    rows = [
+        (o.source, o.group, "", FORMED, o.share, o.low, o.high) for o in human_yields(selection)
+    ]
     return pd.DataFrame(rows, columns=_OVERLAY) if rows else None
 
 

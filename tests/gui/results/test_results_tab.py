@@ -87,9 +87,9 @@ def test_printed_values_are_offered_only_while_the_example_is_unchanged(tab, loa
     assert tab.controls.printed.isVisible()
     tab.controls.printed.click()
     idle()
-    assert tab.shown.scene.printed.correct and tab.chart.picture.rgba != plain
+    assert tab.shown.selection.printed.correct and tab.chart.picture.rgba != plain
     change("gamma", 0.002)
-    assert not tab.controls.printed.isVisible() and tab.shown.scene.printed is None
+    assert not tab.controls.printed.isVisible() and tab.shown.selection.printed is None
 
 
 def test_a_view_that_no_longer_applies_gives_way_to_the_bars(tab, load, change, choose):
