@@ -1,7 +1,56 @@
-"""How stimuli are numbered inside the engine."""
+"""Stimuli and relations, and how the engine numbers them. They are text only in files and views."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple, Self
+
+from eps_core.base.problems import InputError
+
+_STIMULUS = re.compile(r"([A-Z])([0-9]+)")
+_RELATION = re.compile(r"([A-Z])([A-Z])")
+
+
+class Stimulus(NamedTuple):
+    """One member of one class: A1 is set A's member of class 1."""
+
+    letter: str
+    class_number: int
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """The reverse of `str`."""
+        if not (match := _STIMULUS.fullmatch(text)):
+            raise InputError(f'"{text[:40]}" is not a stimulus. Write a set and a class, as in A1.')
+        return cls(match[1], int(match[2]))
+
+    def __str__(self) -> str:
+        return f"{self.letter}{self.class_number}"
+
+
+class Relation(NamedTuple):
+    """AB: the sample is from set A, and the comparisons are from set B."""
+
+    sample_set: str
+    comparison_set: str
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """The reverse of `str`."""
+        if not (match := _RELATION.fullmatch(text)):
+            raise InputError(f'"{text[:40]}" is not a relation. Write two set letters, such as AB.')
+        return cls(match[1], match[2])
+
+    @property
+    def reversed(self) -> "Relation":
+        return Relation(self.comparison_set, self.sample_set)
+
+    @property
+    def reflexive(self) -> bool:
+        return self.sample_set == self.comparison_set
+
+    def __str__(self) -> str:
+        return self.sample_set + self.comparison_set
 
 
 @dataclass(frozen=True)
@@ -15,11 +64,18 @@ class Clips:
         return len(self.sets) * self.classes
 
     @cached_property
+    def stimuli(self) -> tuple[Stimulus, ...]:
+        return tuple(Stimulus(s, n) for s in self.sets for n in range(1, self.classes + 1))
+
+    @cached_property
     def names(self) -> tuple[str, ...]:
-        return tuple(f"{s}{number}" for s in self.sets for number in range(1, self.classes + 1))
+        return tuple(map(str, self.stimuli))
 
     def number(self, letter: str, class_number: int) -> int:
         return self.sets.index(letter) * self.classes + class_number - 1
+
+    def number_of(self, stimulus: Stimulus) -> int:
+        return self.number(*stimulus)
 
     def members(self, letter: str) -> range:
         return range(self.number(letter, 1), self.number(letter, 1) + self.classes)
