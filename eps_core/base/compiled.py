@@ -86,7 +86,7 @@ def unrolled(function: F) -> F:
     return _compile(function, no_cpython_wrapper=True)
 
 
-def pasted(function: F) -> F:
+def source_inlined(function: F) -> F:
     """A kernel that is compiled only as part of its caller.
 
     Every other kind is compiled together with all that it calls, so a deep chain of calls compiles

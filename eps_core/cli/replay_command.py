@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from eps_core.equivalence.replay.frame import View
+    from eps_core.equivalence.replay.frame import Viewing
     from eps_core.equivalence.replay.playback import mean_frame, participant_playback
     from eps_core.figures.network.animation import storyboard, write_gif
     from eps_core.figures.network.chart import frame_chart
@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not isinstance(experiment, Experiment):
         raise InputError("Only equivalence experiments have a memory network to replay.")
     group, style = _group(experiment, arguments.group), Style(greyscale=arguments.greyscale)
-    view = View(
+    view = Viewing(
         picture="heat-map" if arguments.picture == "heat-map" else "network",
         layout="force" if arguments.picture == "clusters" else "columns",
         measure=arguments.measure,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from eps_core.analysis.fitting.results import Fit
-from eps_core.analysis.fitting.variants import Comparison
+from eps_core.analysis.fitting.variants import Ranking
 from eps_core.base.jobs import Job, Progress
 from eps_core.export.output import Options, Written, write_folder
 from eps_core.export.people import sources_kept
@@ -16,7 +16,7 @@ FITTED_FILE = "experiment-fitted.toml"
 
 def write_fit(
     fit: Fit,
-    comparison: Comparison | None,
+    comparison: Ranking | None,
     data: HumanData,
     folder: str | Path,
     options: Options,

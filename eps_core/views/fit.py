@@ -1,7 +1,7 @@
 """The charts of a fit."""
 
 from eps_core.analysis.fitting.results import Fit
-from eps_core.analysis.fitting.variants import Comparison
+from eps_core.analysis.fitting.variants import Ranking
 from eps_core.figures.chart import Chart
 from eps_core.figures.human import fits
 
@@ -28,5 +28,5 @@ def estimates(fit: Fit) -> Chart:
     return fits.estimates_chart(fit.estimates(), fit.parameters, "estimates", "Estimates")
 
 
-def variants(comparison: Comparison) -> Chart:
+def variants(comparison: Ranking) -> Chart:
     return fits.variants_chart(comparison.table(), "variants", "Variants compared")

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from eps_core.analysis.fitting.fit import FitOptions, fit
 from eps_core.analysis.fitting.results import Fit
-from eps_core.analysis.fitting.variants import Comparison, compare
+from eps_core.analysis.fitting.variants import Ranking, compare
 from eps_core.base.jobs import Job
 from eps_core.base.problems import InputError, Problem
 from eps_core.equivalence.design.experiment import Experiment
@@ -57,7 +57,7 @@ _STALE = "The experiment's other settings have changed since this fit. Fit again
 
 class Outcome(NamedTuple):
     own: Fit
-    comparison: Comparison | None
+    comparison: Ranking | None
     tables: dict[str, dict[str, pd.DataFrame]]  # by variant, then by view
 
 

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
-from eps_core.equivalence.replay.frame import Frame, View
+from eps_core.equivalence.replay.frame import Frame, Viewing
 from eps_core.equivalence.replay.narration import stimulus_meaning
 from eps_core.figures.network.composition import compose
 from eps_core.figures.network.links import describe_link
@@ -41,7 +41,7 @@ class Canvas(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.frame: Frame | None = None
-        self.view = View()
+        self.view = Viewing()
         self.placeholder = ""
         self._composed: tuple[object, Scene] | None = None
         self._pressed: QPointF | None = None
@@ -59,7 +59,7 @@ class Canvas(QWidget):
         self.setAccessibleDescription(told)
         self.update()
 
-    def set_view(self, view: View) -> None:
+    def set_view(self, view: Viewing) -> None:
         self.view = view
         self.update()
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QMenu
 
-from eps_core.equivalence.replay.frame import Frame, View
+from eps_core.equivalence.replay.frame import Frame, Viewing
 from eps_core.equivalence.replay.playback import Playback
 from eps_core.figures.chart import file_safe
 from eps_core.figures.network.animation import storyboard, write_gif
@@ -104,6 +104,6 @@ def _moment_name(frame: Frame) -> str:
     return f"{frame.title} {frame.heading}"
 
 
-def _image_of(frame: Frame, view: View, style: Style) -> QImage:
+def _image_of(frame: Frame, view: Viewing, style: Style) -> QImage:
     style = replace(style, dpi=min(style.dpi, 600))
     return QImage.fromData(chart_bytes(frame_chart(frame, view), "png", style))

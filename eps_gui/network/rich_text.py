@@ -6,6 +6,7 @@ from html import escape
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
+from eps_core.base.wording import percent
 from eps_core.equivalence.replay import narration
 from eps_core.equivalence.replay.derivation_table import DERIVATION_NAMES, cell_text, rows_of
 from eps_core.equivalence.replay.explanation import Explanation
@@ -114,7 +115,7 @@ def _chances(frame: Frame, inks: Inks) -> str:
         rows.append(
             f'<tr><td width="46">{label}</td><td width="{58 if weight else 1}">{weight}</td>'
             f'<td valign="middle">{bar}</td>'
-            f'<td width="42" align="right">{escape(narration.percentage(chance))}</td>'
+            f'<td width="42" align="right">{escape(percent(chance, 0))}</td>'
             f"<td>&nbsp;{role}</td></tr>"
         )
     about = f" {_muted(escape(meaning))}" if meaning else ""

@@ -14,7 +14,7 @@ from eps_core.equivalence.models.parameters import ENHANCED
 from eps_core.equivalence.replay import participant as replay
 from eps_core.equivalence.replay.derivation_table import ask_all
 from eps_core.equivalence.replay.explanation import Explanation
-from eps_core.equivalence.replay.frame import Frame, View
+from eps_core.equivalence.replay.frame import Frame, Viewing
 from eps_core.equivalence.replay.playback import (
     Playback,
     mean_frame,
@@ -288,7 +288,7 @@ def _playback_of(experiment: Experiment, subject: Subject) -> Job[Playback]:
 
 
 def _frame_of(
-    playback: Playback, t: int, view: View, question: Question | None
+    playback: Playback, t: int, view: Viewing, question: Question | None
 ) -> tuple[Frame, Sequence[Explanation]]:
     if question is None:
         return playback.frame(t, view), ()

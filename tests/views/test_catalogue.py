@@ -8,11 +8,12 @@ import pandas as pd
 import pytest
 
 from eps_core.base.jobs import finish
+from eps_core.base.wording import percent
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.phase import Phase, TrialType
 from eps_core.equivalence.engine.trial_log import trial_batches
 from eps_core.equivalence.results import reruns, tables
-from eps_core.equivalence.results.headline import headline, percent
+from eps_core.equivalence.results.headline import headline
 from eps_core.equivalence.results.selection import Selection
 from eps_core.equivalence.results.simulation import simulate
 from eps_core.figures.render import figure_of
@@ -171,10 +172,7 @@ def test_the_headline_gives_the_yield_as_n_of_n_with_its_interval():
     formed, figure = results.groups[0].formed, headline(Selection(results))[0].figures[1]
     low, high = formed.interval
     assert figure.value == f"{formed.n} of 30"
-    assert figure.detail.endswith(f"95% interval {percent(low)} to {percent(high)}")
-    assert [percent(share) for share in (0, 1e-6, 0.454, 0.999999, 1)] == [
-        "0%", "0.0001%", "45.4%", "99.9999%", "100%",
-    ]  # fmt: skip
+    assert figure.detail.endswith(f"95% interval {percent(low, 1)} to {percent(high, 1)}")
 
 
 def test_published_yields_go_with_their_groups():

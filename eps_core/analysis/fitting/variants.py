@@ -25,7 +25,7 @@ _POLICIES = {
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class Ranking:
     fits: dict[str, Fit]  # by variant
     own: Fit  # of the experiment's own variant
 
@@ -50,7 +50,7 @@ def compare(
     data: HumanData,
     free: str | Iterable[str],
     options: FitOptions = EACH_PERSON,
-) -> Job[Comparison]:
+) -> Job[Ranking]:
     """Fit the experiment's own variant, each other derivation and policy, and the other model."""
     settings = experiment.settings(group_in(experiment, data.groups[0]))
     keys = free_keys(free, settings)
@@ -66,7 +66,7 @@ def compare(
         job = fit(variant, data, own, options)
         fits[name] = yield from part(job, index / len(variants), (index + 1) / len(variants))
     own_name = next(name for name, keys in variants.items() if keys.items() <= settings.items())
-    return Comparison(fits, fits[own_name])
+    return Ranking(fits, fits[own_name])
 
 
 def _variants(settings: Settings) -> dict[str, dict[str, str]]:

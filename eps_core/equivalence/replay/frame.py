@@ -8,11 +8,11 @@ from eps_core.equivalence.design.experiment import Stimuli
 from eps_core.equivalence.engine.kernels.layout import Array
 from eps_core.equivalence.replay.explanation import Explanation
 from eps_core.equivalence.replay.network import Network
-from eps_core.equivalence.replay.participant import Change
+from eps_core.equivalence.replay.participant import LinkChange
 
 
 @dataclass(frozen=True)
-class View:
+class Viewing:
     picture: Literal["network", "heat-map"] = "network"
     layout: Literal["columns", "force"] = "columns"
     measure: Literal["h", "p"] = "h"  # what widths and shades stand for
@@ -43,7 +43,7 @@ class Frame:
     weights: Mapping[str, float] = field(default_factory=dict)  # the h behind a direct choice
     answer: str = ""
     choice: str = ""
-    changes: tuple[Change, ...] = ()
+    changes: tuple[LinkChange, ...] = ()
     explanation: Explanation | None = None  # only if the choice was derived
 
     # In words.

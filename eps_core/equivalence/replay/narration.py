@@ -7,7 +7,7 @@ import numpy as np
 
 from eps_core.base.numbers import show_number
 from eps_core.base.parameter import Value
-from eps_core.base.wording import counted, listed
+from eps_core.base.wording import counted, listed, percent
 from eps_core.equivalence.design.experiment import Stimuli
 from eps_core.equivalence.design.relations import classify
 from eps_core.equivalence.design.wording import class_label
@@ -15,7 +15,7 @@ from eps_core.equivalence.engine.script import Step
 from eps_core.equivalence.models.parameters import ENHANCED
 from eps_core.equivalence.replay.explanation import Explanation
 from eps_core.equivalence.replay.network import Network
-from eps_core.equivalence.replay.participant import Change
+from eps_core.equivalence.replay.participant import LinkChange
 
 BEGINNING = (
     "Memory is empty. Each stimulus will get a clip when it is first met, and feedback will "
@@ -46,20 +46,13 @@ def signed(number: float) -> str:
     return figure(number) if number < 0 else f"+{figure(number)}"
 
 
-def percentage(share: float) -> str:
-    """Only certainty is called 0% or 100%."""
-    if 0 < share < 0.005 or 0.995 <= share < 1:
-        return "<1%" if share < 0.5 else ">99%"
-    return f"{share:.0%}"
-
-
 def stimulus_meaning(name: str, stimuli: Stimuli) -> str:
     """The user's labels, such as "picture, dog"."""
     labels = [stimuli.sets.get(name[0]), class_label(int(name[1:]), stimuli)]
     return ", ".join(filter(None, labels))
 
 
-def update_text(change: Change) -> str:
+def update_text(change: LinkChange) -> str:
     """Such as "A1→B1: 3.2 + K1 = 4.2"."""
     sign = "−" if math.copysign(1, change.amount) < 0 else "+"
     sum_text = f"{figure(change.before)} {sign} {change.symbol} = {figure(change.after)}"
@@ -103,7 +96,7 @@ def situation(step: Step, network: Network, explanation: Explanation | None) -> 
     return f"{relation_text(step.sample, step.answer, network)} {method_text(explanation)}"
 
 
-def outcome(step: Step, changes: Sequence[Change]) -> str:
+def outcome(step: Step, changes: Sequence[LinkChange]) -> str:
     if step.kind == "delay":
         return "Nothing is learned, and every link fades."
     if step.kind == "pretrained":
@@ -112,7 +105,7 @@ def outcome(step: Step, changes: Sequence[Change]) -> str:
     return f"Chose {step.choice}: {verdict}. {_consequence(step, changes)}"
 
 
-def _consequence(step: Step, changes: Sequence[Change]) -> str:
+def _consequence(step: Step, changes: Sequence[LinkChange]) -> str:
     if step.kind != "feedback":
         return "No feedback is given, so nothing is learned."
     forward, back = changes[0].amount, changes[1].amount
@@ -163,6 +156,6 @@ def derivation_notes(explanation: Explanation) -> list[str]:
     else:
         lines.append(
             f"At {counted(explanation.between, 'node')} θ′ is {figure(theta)}: "
-            f"{percentage(1 - theta)} of such choices are guesses."
+            f"{percent(1 - theta, 0)} of such choices are guesses."
         )
     return lines

@@ -27,7 +27,7 @@ from eps_core.equivalence.replay.network import Network, enhanced_matrix, transi
 MOST_STEPS = 2_000_000
 
 
-class Change(NamedTuple):
+class LinkChange(NamedTuple):
     """A link that a trial's feedback changed: before + amount = after."""
 
     source: str
@@ -97,7 +97,7 @@ class Replay:
         w = enhanced_matrix(network.clips, network.h[None], self.models)[0]
         return replace(network, h=np.where(w > 0, w, np.nan), p=w)
 
-    def changes(self, t: int) -> list[Change]:
+    def changes(self, t: int) -> list[LinkChange]:
         """What step t's feedback did, each trained link followed by its symmetry link."""
         step, model = self.script[t], self.models[0]
         if step.kind != "feedback":
@@ -115,7 +115,7 @@ class Replay:
             for (a, b), key, symbol in zip(links, keys, symbols, strict=True):
                 amount = sign * float(model[key])
                 changes.append(
-                    Change(a, b, float(h[number(a), number(b)]) - amount, symbol, amount)
+                    LinkChange(a, b, float(h[number(a), number(b)]) - amount, symbol, amount)
                 )
         return changes
 

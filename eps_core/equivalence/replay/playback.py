@@ -16,7 +16,7 @@ from eps_core.equivalence.engine.script import Script, Step
 from eps_core.equivalence.models.parameters import ENHANCED
 from eps_core.equivalence.replay import narration
 from eps_core.equivalence.replay.explanation import Explanation, explain_trial
-from eps_core.equivalence.replay.frame import Frame, View
+from eps_core.equivalence.replay.frame import Frame, Viewing
 from eps_core.equivalence.replay.layouts import column_layout, force_layout
 from eps_core.equivalence.replay.network import Network, mean_network
 from eps_core.equivalence.replay.participant import Replay, replay, replay_script
@@ -40,9 +40,9 @@ class Playback:
         self._h_range = _h_range([played.network(t) for t in sampled], self.can_enhance)
         self._force_layout = lru_cache(256)(lambda t: force_layout(played.network(t)))
 
-    def frame(self, t: int, view: View | None = None) -> Frame:
+    def frame(self, t: int, view: Viewing | None = None) -> Frame:
         """Step t (from 1) and the network that it left. Moment 0 is before the first."""
-        view = view or View()
+        view = view or Viewing()
         if not 0 <= t <= self.timeline.end:
             raise InputError(f"There is no step {t}. This replay has {self.timeline.end:,}.")
         network = self.replay.network(t)
@@ -56,9 +56,9 @@ class Playback:
         frame = self._with_step(frame, step)
         return self._enhanced(frame) if view.shows_enhanced(step.kind == "test") else frame
 
-    def question(self, t: int, explanation: Explanation, view: View | None = None) -> Frame:
+    def question(self, t: int, explanation: Explanation, view: Viewing | None = None) -> Frame:
         """The network at moment t, with a question in place of the trial."""
-        view = view or View()
+        view = view or Viewing()
         plain = self.frame(t, replace(view, enhancement="before"))
         sample, first = explanation.sample, explanation.options[0].name
         method = narration.method_text(None if explanation.direct else explanation)
@@ -115,7 +115,7 @@ class Playback:
             return visit.name
         return f"{visit.caption} · block {step.block}, trial {step.trial}"
 
-    def _positions(self, t: int, view: View) -> Array:
+    def _positions(self, t: int, view: Viewing) -> Array:
         if view.layout == "columns":
             return column_layout(self.replay.script.clips)
         earlier = t - t % _STEPS_PER_LAYOUT
@@ -137,10 +137,10 @@ def person_playback(script: Script, name: str, experiment: Experiment, group: in
 
 
 def mean_frame(
-    experiment: Experiment, group: int = 0, phase: int = -1, view: View | None = None
+    experiment: Experiment, group: int = 0, phase: int = -1, view: Viewing | None = None
 ) -> Job[Frame]:
     """The mean network at the end of a phase (from 0)."""
-    view = view or View()
+    view = view or Viewing()
     names = phase_names(experiment.phases_of(group))
     if phase >= len(names):
         raise InputError(f"There is no phase {phase + 1}. The last is {len(names)}.")

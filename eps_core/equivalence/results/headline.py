@@ -1,8 +1,8 @@
 """The three numbers that come first: who mastered training, the yield, and trials to criterion."""
 
-import math
 from typing import NamedTuple
 
+from eps_core.base.wording import percent
 from eps_core.equivalence.results.group import Count, GroupResults
 from eps_core.equivalence.results.selection import Selection
 from eps_core.equivalence.results.tables import FORMED, MASTERED, human_yields
@@ -41,13 +41,6 @@ def headline(selection: Selection) -> list[Line]:
     return lines + [Line(o.source, (Figure(""), Figure(o.text, o.note), Figure(""))) for o in below]
 
 
-def percent(share: float) -> str:
-    """A share that is not quite none or all never reads as 0% or 100%."""
-    near = min(share, 1 - share)
-    digits = 0 if near < 1e-12 else max(1, math.ceil(-math.log10(near * 100) - 0.3))
-    return f"{share * 100:.{digits}f}%"
-
-
 def _figures(group: GroupResults) -> tuple[Figure, ...]:
     formed, trials = group.formed, group.training_trials
     if not trials.n:
@@ -61,13 +54,13 @@ def _figures(group: GroupResults) -> tuple[Figure, ...]:
         spent = Figure(f"{trials.mean:,.{digits}f}", detail)
     tested = bool(group.protocol.scores.rows)
     unjudged = Figure("–", "no test has a criterion" if tested else "there is no test")
-    mastered = Figure(_n_of(group.mastered), percent(group.mastered.share))
+    mastered = Figure(_n_of(group.mastered), percent(group.mastered.share, 1))
     return mastered, _yield(formed) if formed else unjudged, spent
 
 
 def _yield(count: Count) -> Figure:
-    low, high = map(percent, count.interval)
-    return Figure(_n_of(count), f"{percent(count.share)}; 95% interval {low} to {high}")
+    share, low, high = (percent(share, 1) for share in (count.share, *count.interval))
+    return Figure(_n_of(count), f"{share}; 95% interval {low} to {high}")
 
 
 def _n_of(count: Count) -> str:

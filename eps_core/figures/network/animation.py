@@ -11,7 +11,7 @@ from PIL import Image
 
 from eps_core.base.jobs import Job, Progress
 from eps_core.base.problems import InputError
-from eps_core.equivalence.replay.frame import View
+from eps_core.equivalence.replay.frame import Viewing
 from eps_core.equivalence.replay.playback import Playback
 from eps_core.equivalence.replay.timeline import Timeline
 from eps_core.figures.network.chart import frame_chart
@@ -55,7 +55,7 @@ def storyboard(
 def write_gif(
     playback: Playback,
     path: str | Path,
-    view: View | None = None,
+    view: Viewing | None = None,
     style: Style | None = None,
     shots: Sequence[Shot] | None = None,
     width: int = 800,

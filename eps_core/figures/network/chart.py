@@ -13,7 +13,7 @@ from matplotlib.path import Path
 from matplotlib.text import Text as Words
 from matplotlib.transforms import Affine2D
 
-from eps_core.equivalence.replay.frame import Frame, View
+from eps_core.equivalence.replay.frame import Frame, Viewing
 from eps_core.figures.chart import Chart
 from eps_core.figures.network.composition import compose
 from eps_core.figures.network.scene import TEXT, Box, Cells, Curve, Mark, Scene, Text, Triangle
@@ -23,8 +23,8 @@ from eps_core.files.tables.network import link_table
 _CURVE = (Path.MOVETO, Path.CURVE3, Path.CURVE3)
 
 
-def frame_chart(frame: Frame, view: View | None = None) -> Chart:
-    view = view or View()
+def frame_chart(frame: Frame, view: Viewing | None = None) -> Chart:
+    view = view or Viewing()
 
     def draw(figure: Figure, style: Style) -> None:
         axes = figure.add_subplot()

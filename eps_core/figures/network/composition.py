@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from eps_core.equivalence.replay.frame import Frame, View
+from eps_core.equivalence.replay.frame import Frame, Viewing
 from eps_core.equivalence.replay.narration import derivation_notes, update_text
 from eps_core.figures.network.graph_scene import graph_scene
 from eps_core.figures.network.heat_scene import heat_scene
@@ -15,7 +15,7 @@ _CAPTION = 4 * _LINE + 10
 
 
 def compose(
-    frame: Frame, view: View, style: Style, width: float, height: float, caption: bool = False
+    frame: Frame, view: Viewing, style: Style, width: float, height: float, caption: bool = False
 ) -> Scene:
     """The caption tells the trial in words, where there is no panel to do so."""
     top = _CAPTION if caption else 0.0

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from eps_core.base.wording import percent
 from eps_core.equivalence.engine.kernels.layout import Array
-from eps_core.equivalence.replay.frame import Frame, View
+from eps_core.equivalence.replay.frame import Frame, Viewing
 from eps_core.equivalence.replay.layouts import link_curves, point_on, spread_out
-from eps_core.equivalence.replay.narration import percentage
 from eps_core.figures.network.links import Lit, dashes_of, lit_links, scale_of, shown_links
 from eps_core.figures.network.scene import (
     Area,
@@ -34,7 +34,7 @@ _HEADINGS = 22.0
 _MOST_LABELS = 6
 
 
-def clip_radius(frame: Frame, view: View, area: Area) -> float:
+def clip_radius(frame: Frame, view: Viewing, area: Area) -> float:
     clips = frame.network.clips
     if view.layout == "force":
         room = 0.145 * math.sqrt(area.width * area.height / len(clips))
@@ -51,7 +51,7 @@ def link_alpha(share: float) -> float:
     return 0.24 + 0.66 * min(1.0, 2.2 * share)
 
 
-def graph_scene(frame: Frame, view: View, style: Style, room: Area) -> Scene:
+def graph_scene(frame: Frame, view: Viewing, style: Style, room: Area) -> Scene:
     clips, met = frame.network.clips, frame.network.met.copy()
     met[[clips.names.index(name) for name in (frame.sample, *frame.chances) if name]] = True
     area = _area(frame, view, room).zoomed(view.zoom, view.centre)
@@ -90,7 +90,7 @@ def graph_scene(frame: Frame, view: View, style: Style, room: Area) -> Scene:
     return Scene(marks, area, places, radius, partial(_link_at, pairs, curves))
 
 
-def _area(frame: Frame, view: View, room: Area) -> Area:
+def _area(frame: Frame, view: Viewing, room: Area) -> Area:
     if view.layout == "force":
         return Area(room.x + 16, room.y + 24, room.width - 32, room.height - 32)
     left = 56.0 if any(frame.stimuli.class_labels) else 0.0
@@ -243,9 +243,9 @@ def _tags(
     for name, chance in frame.chances.items():
         if name == frame.choice:
             sign, fill = ("✓", inks.grown) if frame.correct else ("✗", inks.weakened)
-            looks[name] = (f"{sign} {percentage(chance)}", inks.on_colour, fill)
+            looks[name] = (f"{sign} {percent(chance, 0)}", inks.on_colour, fill)
         elif radius > 6:
-            looks[name] = (percentage(chance), inks.comparison, style.paper)
+            looks[name] = (percent(chance, 0), inks.comparison, style.paper)
 
     marks: list[Mark] = []
     for name, (text, colour, fill) in looks.items():

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib import colormaps
 
 from eps_core.equivalence.engine.kernels.layout import Array
-from eps_core.equivalence.replay.frame import Frame, View
+from eps_core.equivalence.replay.frame import Frame, Viewing
 from eps_core.equivalence.replay.narration import figure
 from eps_core.figures.network.links import Scale, scale_of
 from eps_core.figures.network.scene import Area, Box, Cells, Mark, Scene, Text, inks_of
@@ -14,7 +14,7 @@ _LEFT, _TOP, _RIGHT = 70.0, 40.0, 86.0
 _MOST_NUMBERS = 500
 
 
-def heat_scene(frame: Frame, view: View, style: Style, room: Area) -> Scene:
+def heat_scene(frame: Frame, view: Viewing, style: Style, room: Area) -> Scene:
     size, scale = len(frame.network.clips), scale_of(frame, view)
     height = max(20.0, room.height - _TOP - 6)
     width = max(20.0, min(room.width - _LEFT - _RIGHT, 1.6 * height))

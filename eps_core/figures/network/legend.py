@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from eps_core.equivalence.replay.frame import Frame, View
+from eps_core.equivalence.replay.frame import Frame, Viewing
 from eps_core.equivalence.replay.narration import figure
 from eps_core.figures.network.graph_scene import link_alpha, link_width
 from eps_core.figures.network.links import path_colours, scale_of, shown_links
@@ -40,7 +40,7 @@ class Entry(NamedTuple):
 
 
 def legend(
-    frame: Frame, view: View, style: Style, width: float, bottom: float
+    frame: Frame, view: Viewing, style: Style, width: float, bottom: float
 ) -> tuple[list[Mark], float]:
     """What is always so, then what belongs to this trial; and where that begins."""
     network = view.picture == "network"
@@ -79,7 +79,7 @@ def _shape(text: str, fill: str, edge: str = "", corner: float = 6.5, width: flo
     return Entry(text, Box(0, 0, 13, 13, fill, edge, width, corner))
 
 
-def _link_entries(frame: Frame, view: View, style: Style) -> list[Entry]:
+def _link_entries(frame: Frame, view: Viewing, style: Style) -> list[Entry]:
     inks, scale = inks_of(style), scale_of(frame, view)
     entries = [
         _shape("Clip: a stimulus", inks.clip, style.muted, width=1),
@@ -125,7 +125,7 @@ def _trial_entries(frame: Frame, style: Style) -> list[Entry]:
     return entries
 
 
-def _heat_entries(frame: Frame, view: View, style: Style) -> list[Entry]:
+def _heat_entries(frame: Frame, view: Viewing, style: Style) -> list[Entry]:
     scale = scale_of(frame, view)
     return [
         Entry(f"Each cell is a link, shaded by its {scale.name} {scale.symbol}."),

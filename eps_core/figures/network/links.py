@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from eps_core.equivalence.engine.kernels.layout import Array
-from eps_core.equivalence.replay.frame import Frame, View
+from eps_core.equivalence.replay.frame import Frame, Viewing
 from eps_core.equivalence.replay.layouts import within_sets
 from eps_core.equivalence.replay.narration import figure, signed
 from eps_core.equivalence.replay.network import Network
@@ -43,7 +43,7 @@ class Lit(NamedTuple):
     alpha: float = 1.0
 
 
-def scale_of(frame: Frame, view: View) -> Scale:
+def scale_of(frame: Frame, view: Viewing) -> Scale:
     network = frame.network
     if frame.enhanced:
         w = np.where(np.eye(len(network.clips), dtype=bool), np.nan, network.h)
@@ -54,7 +54,7 @@ def scale_of(frame: Frame, view: View) -> Scale:
     return Scale("h", "strength", network.h, *frame.h_range)
 
 
-def shown_links(frame: Frame, view: View, shares: Array) -> tuple[Array, int]:
+def shown_links(frame: Frame, view: Viewing, shares: Array) -> tuple[Array, int]:
     """(source, target) pairs, the weakest first, and how many links there are in all."""
     met = frame.network.met
     exists = ~np.isnan(shares) & ~np.eye(len(met), dtype=bool) & met & met[:, None]

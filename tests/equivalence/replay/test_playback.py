@@ -10,7 +10,7 @@ from eps_core.equivalence.engine.script import Step, script_of
 from eps_core.equivalence.replay import narration
 from eps_core.equivalence.replay.derivation_table import ask_all, derivation_table
 from eps_core.equivalence.replay.explanation import DERIVATIONS
-from eps_core.equivalence.replay.frame import View
+from eps_core.equivalence.replay.frame import Viewing
 from eps_core.equivalence.replay.playback import mean_frame, participant_playback, person_playback
 from eps_core.equivalence.results.notable import notable_participants
 from eps_core.equivalence.results.simulation import simulate
@@ -123,17 +123,17 @@ def test_every_step_of_every_kind_of_phase_has_a_frame():
 def test_enhancement_links_sets_that_were_never_paired():
     playback = participant_playback(PROTOCOL_1.with_setting("name", "enhanced-eps"), 1)
     end, a1, c1 = playback.timeline.end, 0, 6
-    before, after = playback.frame(end, View(enhancement="before")), playback.frame(end)
+    before, after = playback.frame(end, Viewing(enhancement="before")), playback.frame(end)
     assert np.isnan(before.network.h[a1, c1]) and not before.enhanced
     assert after.network.h[a1, c1] > after.network.h[a1, c1 + 1] > 0 and after.derived[a1, c1]
     assert not playback.frame(5).enhanced
-    assert playback.frame(5, View(enhancement="after")).enhanced
+    assert playback.frame(5, Viewing(enhancement="after")).enhanced
 
 
 @pytest.mark.parametrize("model", ["eps", "enhanced-eps"])
 def test_the_mean_is_the_mean_of_the_replays(model):
     experiment = replace(PROTOCOL_1.with_setting("name", model), participants=4)
-    view = View(enhancement="after")
+    view = Viewing(enhancement="after")
     replays = [participant_playback(experiment, number) for number in range(1, 5)]
     each = [one.frame(one.timeline.visits[1].end, view).network.h for one in replays]
     mean = finish(mean_frame(experiment, 0, 1, view))

@@ -12,7 +12,7 @@ from eps_core.base.jobs import finish
 from eps_core.base.problems import InputError
 from eps_core.equivalence.design.experiment import Stimuli, Template
 from eps_core.equivalence.design.templates import new_experiment
-from eps_core.equivalence.replay.frame import View
+from eps_core.equivalence.replay.frame import Viewing
 from eps_core.equivalence.replay.layouts import column_layout, link_curves, point_on
 from eps_core.equivalence.replay.playback import participant_playback
 from eps_core.equivalence.stimuli import Clips
@@ -35,7 +35,7 @@ def playback():
 
 
 def scene_of(frame, **view):
-    return compose(frame, View(**view), Style(), 720, 440)
+    return compose(frame, Viewing(**view), Style(), 720, 440)
 
 
 def links_in(scene):
@@ -118,7 +118,7 @@ def test_links_that_skip_columns_clear_every_clip_and_each_other():
 
 def test_classes_pull_together_as_they_form(playback):
     def closeness(t):
-        points = playback.frame(t, View(layout="force")).positions
+        points = playback.frame(t, Viewing(layout="force")).positions
         distances = np.linalg.norm(points[:, None] - points, axis=-1)
         same = np.arange(12)[:, None] % 3 == np.arange(12) % 3
         return distances[same & ~np.eye(12, dtype=bool)].mean() / distances[~same].mean()
@@ -134,7 +134,7 @@ def test_the_largest_network_is_cut_to_its_strongest_links_and_says_so():
     assert any("weak links hidden" in text for text in words_in(scene))
 
 
-@pytest.mark.parametrize("view", [View(), View(layout="force"), View(picture="heat-map")])
+@pytest.mark.parametrize("view", [Viewing(), Viewing(layout="force"), Viewing(picture="heat-map")])
 def test_text_stays_text_in_svg_and_pdf(playback, view):
     labels = Stimuli(sets={"A": r"$\x$ <b>"}, class_labels=("dog",))
     frame = replace(playback.frame(40, view), stimuli=labels, title="$5 <b>$")
@@ -142,7 +142,7 @@ def test_text_stays_text_in_svg_and_pdf(playback, view):
     svg = ElementTree.fromstring(chart_bytes(chart, "svg"))
     texts = {node.text for node in svg.iter("{http://www.w3.org/2000/svg}text")}
     assert {"A1", "$5 <b>$", frame.heading} <= texts
-    assert (r"A: $\x$ <b>" in texts) == (view == View())
+    assert (r"A: $\x$ <b>" in texts) == (view == Viewing())
     assert b"/FontFile2" in chart_bytes(chart, "pdf")
 
 

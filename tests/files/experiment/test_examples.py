@@ -61,9 +61,9 @@ def test_reading_checking_and_writing_load_no_heavy_library():
     code = """
 import sys
 from eps_core.cli import common, run_command
-from eps_core.files.examples import examples, load_example
-from eps_core.files.experiment_file import experiment_text
-from eps_core.study import kinds
+from eps_core.files.experiment.examples import examples, load_example
+from eps_core.files.experiment.document import experiment_text
+from eps_core import kinds
 for example in (examples()[0], examples()[-1]):
     experiment_text(experiment := load_example(example.name))
     kinds.check(experiment)

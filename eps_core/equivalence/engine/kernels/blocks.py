@@ -2,7 +2,7 @@
 
 import math
 
-from eps_core.base.compiled import inlined, kernel, pasted
+from eps_core.base.compiled import inlined, kernel, source_inlined
 from eps_core.base.streams import below, uniform
 from eps_core.equivalence.engine.kernels.layout import (
     DELAY,
@@ -75,7 +75,7 @@ def _record(log: Log, place: Record, block: Trials, t: int) -> None:
             log.trials.chances[row, column] = block.chances[t, column]
 
 
-@pasted
+@source_inlined
 def give_block(
     memory: Memory,
     work: Work,

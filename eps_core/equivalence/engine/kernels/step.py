@@ -2,7 +2,7 @@
 
 import math
 
-from eps_core.base.compiled import entry, inlined, kernel, pasted
+from eps_core.base.compiled import entry, inlined, kernel, source_inlined
 from eps_core.equivalence.engine.kernels.layout import (
     DELAY,
     FEEDBACK,
@@ -43,7 +43,7 @@ def _pretrain(
             set_link(gain, linked, state, trial.sample, other, weight - model.rest)
 
 
-@pasted
+@source_inlined
 def step(memory: Memory, work: Work, model: Record, trials: Trials, t: int, end: int) -> None:
     """Take step t of those before `end`. Reset `state.ready` before a new list of trials."""
     state, trial, gain, shown = memory.state[0], trials.rows[t], memory.gain, trials.shown

@@ -2,7 +2,7 @@
 
 import math
 
-from eps_core.base.compiled import inlined, kernel, pasted
+from eps_core.base.compiled import inlined, kernel, source_inlined
 from eps_core.base.lanes import WIDTH, is_raised, larger, put
 from eps_core.equivalence.engine.kernels.layout import (
     ABSORBS,
@@ -152,7 +152,7 @@ def _derive(
             break
 
 
-@pasted
+@source_inlined
 def _predict_enhanced(memory: Memory, work: Work, model: Record, trials: Trials, t: int) -> None:
     state, trial = memory.state[0], trials.rows[t]
     if not state.indexed:
