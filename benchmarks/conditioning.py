@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from benchmarks.harness import Figure, report
 from eps_core.base.jobs import finish
-from eps_core.conditioning.latent import recent
+from eps_core.conditioning.models.latent import recent
 from eps_core.conditioning.parameters import LATENT
 from eps_core.conditioning.simulation import simulate
 from eps_core.files.experiment.examples import examples, load_example

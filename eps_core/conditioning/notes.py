@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from eps_core.base.problems import Problem
-from eps_core.conditioning.associative import Learning
 from eps_core.conditioning.design.experiment import ConditioningExperiment
 from eps_core.conditioning.design.order import is_random
-from eps_core.conditioning.latent.posterior import DISAGREEMENT, Posterior
-from eps_core.conditioning.latent.problem import Point
+from eps_core.conditioning.learning import Learning
+from eps_core.conditioning.models.latent.posterior import DISAGREEMENT, Posterior
+from eps_core.conditioning.models.latent.problem import Point
 from eps_core.conditioning.parameters import LATENT, MODELS, MOST_LATENTS
 
 

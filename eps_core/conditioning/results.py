@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from eps_core.base.problems import Problem
-from eps_core.conditioning.associative import Floats, Learning
 from eps_core.conditioning.design.experiment import ConditioningExperiment
-from eps_core.conditioning.latent.posterior import Posterior
-from eps_core.conditioning.latent.problem import Point
-from eps_core.conditioning.latent.structures import structures
+from eps_core.conditioning.learning import Floats, Learning
+from eps_core.conditioning.models.latent.posterior import Posterior
+from eps_core.conditioning.models.latent.problem import Point
+from eps_core.conditioning.models.latent.structures import structures
 from eps_core.conditioning.notes import notes_on
 from eps_core.conditioning.parameters import LATENT
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from eps_core.base.jobs import Job, Progress, cores, part
 from eps_core.base.problems import refuse_errors
-from eps_core.conditioning.associative import Learning, learn
 from eps_core.conditioning.design.experiment import ConditioningExperiment
 from eps_core.conditioning.design.validation import check
-from eps_core.conditioning.latent import recent
-from eps_core.conditioning.latent.problem import Inference, Point, inferences
+from eps_core.conditioning.learning import Learning, learn
+from eps_core.conditioning.models.latent import recent
+from eps_core.conditioning.models.latent.problem import Inference, Point, inferences
 from eps_core.conditioning.parameters import LATENT
 from eps_core.conditioning.results import ConditioningResults
 
@@ -21,7 +21,7 @@ def needs_compiling(experiment: ConditioningExperiment) -> bool:
     if LATENT not in experiment.models:
         return False
     from eps_core.base import compiled
-    from eps_core.conditioning.kernels.sampler import advance
+    from eps_core.conditioning.models.latent.kernels.sampler import advance
 
     return compiled.needs_compiling(advance)
 
@@ -64,7 +64,7 @@ def _with_posteriors(
     if not (wanted := [one for _, one in by_urgency if one not in found]):
         return so_far(True)
     yield Progress(start, "Sampling", so_far(False))
-    from eps_core.conditioning.latent.sampling import sample  # loads numba
+    from eps_core.conditioning.models.latent.sampling import sample
 
     message = (
         "Compiling the sampler (first use only)" if needs_compiling(experiment) else "Sampling"

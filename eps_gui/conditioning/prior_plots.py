@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from eps_core.base.parameter import Value
+from eps_core.conditioning.models.latent.prior_shapes import SHAPES, Shape, prior_shape
 from eps_core.conditioning.parameters import find_parameter
-from eps_core.conditioning.prior_shapes import SHAPES, Shape, prior_shape
 from eps_gui import theme
 from eps_gui.widgets.labels import tooltip
 

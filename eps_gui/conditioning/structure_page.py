@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout, QWidget
 
-from eps_core.conditioning.latent.posterior import Posterior
-from eps_core.conditioning.latent.structures import Structure, respond, structures
+from eps_core.conditioning.models.latent.posterior import Posterior
+from eps_core.conditioning.models.latent.structures import Structure, respond, structures
 from eps_core.figures.conditioning.networks import percent, responding_structure
 from eps_gui import theme
 from eps_gui.runner import Lane

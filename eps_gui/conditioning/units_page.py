@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
 
-from eps_core.conditioning.associative import Learning
+from eps_core.conditioning.learning import Learning
 from eps_core.conditioning.results import ConditioningResults
 from eps_core.figures.conditioning.networks import unit_network
 from eps_gui import theme

@@ -7,10 +7,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from eps_core.conditioning.associative import Learning
 from eps_core.conditioning.design.notation import written
-from eps_core.conditioning.latent.problem import Inference
-from eps_core.conditioning.latent.structures import Structure, respond, structures
+from eps_core.conditioning.learning import Learning
+from eps_core.conditioning.models.latent.problem import Inference
+from eps_core.conditioning.models.latent.structures import Structure, respond, structures
 from eps_core.conditioning.parameters import MODELS
 from eps_core.conditioning.results import ConditioningResults
 from eps_core.figures.chart import Chart

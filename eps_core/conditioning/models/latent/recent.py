@@ -5,8 +5,8 @@ Sampling is deterministic, so a posterior found here is the one that sampling wo
 
 import threading
 
-from eps_core.conditioning.latent.posterior import Posterior
-from eps_core.conditioning.latent.problem import Inference
+from eps_core.conditioning.models.latent.posterior import Posterior
+from eps_core.conditioning.models.latent.problem import Inference
 
 _MOST = 48
 _lock = threading.Lock()

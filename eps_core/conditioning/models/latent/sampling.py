@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from eps_core.base.jobs import in_order
-from eps_core.conditioning.kernels.layout import Tally
-from eps_core.conditioning.latent.posterior import Posterior, Round
-from eps_core.conditioning.latent.problem import Inference
-from eps_core.conditioning.latent.run import Run, Setup
+from eps_core.conditioning.models.latent.kernels.layout import Tally
+from eps_core.conditioning.models.latent.posterior import Posterior, Round
+from eps_core.conditioning.models.latent.problem import Inference
+from eps_core.conditioning.models.latent.run import Run, Setup
 
 
 class Effort(NamedTuple):

@@ -8,8 +8,8 @@ whole modes. On the first rung β is 1 and slack is 0, which is the posterior it
 import math
 
 from eps_core.base.compiled import entry, inlined
-from eps_core.conditioning.kernels.draws import below, uniform
-from eps_core.conditioning.kernels.layout import (
+from eps_core.conditioning.models.latent.kernels.draws import below, uniform
+from eps_core.conditioning.models.latent.kernels.layout import (
     MOVES_PER_SWEEP,
     Chains,
     Prior,
@@ -18,7 +18,7 @@ from eps_core.conditioning.kernels.layout import (
     Tally,
     Trials,
 )
-from eps_core.conditioning.kernels.moves import (
+from eps_core.conditioning.models.latent.kernels.moves import (
     IMPOSSIBLE,
     copy_latent,
     draw_latent,
@@ -29,7 +29,11 @@ from eps_core.conditioning.kernels.moves import (
     swap,
     toggle_link,
 )
-from eps_core.conditioning.kernels.network import chance_of, log_likelihood, refresh_products
+from eps_core.conditioning.models.latent.kernels.network import (
+    chance_of,
+    log_likelihood,
+    refresh_products,
+)
 
 _WORK_OF_A_MOVE = 400  # a unit of work is about a nanosecond
 # How many latents a template move takes out and puts in. Each has its reverse among them.

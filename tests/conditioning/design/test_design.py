@@ -10,8 +10,8 @@ from eps_core.conditioning.design.experiment import Group, Phase, starter_experi
 from eps_core.conditioning.design.methods import methods_text
 from eps_core.conditioning.design.notation import Trial
 from eps_core.conditioning.design.validation import check
+from eps_core.conditioning.models.latent.prior_shapes import SHAPES, prior_shape
 from eps_core.conditioning.parameters import PRIOR_KEYS, PRIOR_PRESETS
-from eps_core.conditioning.prior_shapes import SHAPES, prior_shape
 from eps_core.files.experiment.examples import examples, load_example
 from tests.conditioning.designs import RIVALS, bayesian, design, run
 

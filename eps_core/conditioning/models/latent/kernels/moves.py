@@ -8,7 +8,7 @@ or IMPOSSIBLE.
 import math
 
 from eps_core.base.compiled import inlined, kernel
-from eps_core.conditioning.kernels.draws import (
+from eps_core.conditioning.models.latent.kernels.draws import (
     below,
     bias_odds,
     grow_path,
@@ -17,7 +17,7 @@ from eps_core.conditioning.kernels.draws import (
     uniform,
     weight_odds,
 )
-from eps_core.conditioning.kernels.layout import (
+from eps_core.conditioning.models.latent.kernels.layout import (
     CAUSE,
     CONTRAST,
     LOWERING,

@@ -11,7 +11,7 @@ from numpy import uint64
 
 from eps_core.base.compiled import inlined, kernel
 from eps_core.base.lanes import WIDTH, Lanes, everywhere, get, if_equal, put
-from eps_core.conditioning.kernels.layout import NEVER_ON, Chains, Prior, Trials
+from eps_core.conditioning.models.latent.kernels.layout import NEVER_ON, Chains, Prior, Trials
 
 _IN_LANES = WIDTH.bit_length() - 1  # a lane for each state of this many latents
 _IS_ON = (np.arange(WIDTH) >> np.arange(_IN_LANES)[:, None] & 1).astype(float)  # [latent, lane]

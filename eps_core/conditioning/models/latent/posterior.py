@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from eps_core.conditioning.latent.problem import Inference
+from eps_core.conditioning.models.latent.problem import Inference
 
 Floats = NDArray[np.float64]
 

@@ -6,7 +6,7 @@ import threading
 import numpy as np
 
 from eps_core.base.lanes import WIDTH
-from eps_core.conditioning.kernels.layout import (
+from eps_core.conditioning.models.latent.kernels.layout import (
     NEVER_ON,
     SPARE_SLOTS,
     Chains,
@@ -15,10 +15,10 @@ from eps_core.conditioning.kernels.layout import (
     Tally,
     Trials,
 )
-from eps_core.conditioning.kernels.sampler import advance
-from eps_core.conditioning.latent.problem import Inference
-from eps_core.conditioning.latent.proposals import proposals_for
-from eps_core.conditioning.latent.tuning import tuning_for
+from eps_core.conditioning.models.latent.kernels.sampler import advance
+from eps_core.conditioning.models.latent.problem import Inference
+from eps_core.conditioning.models.latent.proposals import proposals_for
+from eps_core.conditioning.models.latent.tuning import tuning_for
 
 _ALLOWANCE = 50_000_000  # work between looks at the stop flag: some hundredths of a second
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eps_core.base.compiled import inlined, kernel
-from eps_core.conditioning.kernels.layout import Floats, Prior
+from eps_core.conditioning.models.latent.kernels.layout import Floats, Prior
 
 Random = NDArray[np.uint64]
 

@@ -7,8 +7,8 @@ import pytest
 from pytest import approx
 from scipy.special import erfc, log_expit, logsumexp
 
-from eps_core.conditioning.latent.problem import Block, inferences
-from eps_core.conditioning.latent.run import Run, Setup
+from eps_core.conditioning.models.latent.problem import Block, inferences
+from eps_core.conditioning.models.latent.run import Run, Setup
 from tests.conditioning.designs import bayesian
 
 TINY = {"latent_ratio": 0.5, "link_probability": 0.5, "stimulus_bias": -2, "latent_bias": -1}

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eps_core.conditioning.kernels.layout import Floats
-from eps_core.conditioning.latent.problem import Inference
+from eps_core.conditioning.models.latent.kernels.layout import Floats
+from eps_core.conditioning.models.latent.problem import Inference
 
 _MANY_TYPES = 6
 _HOTTEST_TRIALS = 25  # the hottest rung weighs the data as about this many trials

@@ -6,9 +6,14 @@ from statistics import NormalDist
 
 import numpy as np
 
-from eps_core.conditioning.kernels.layout import OTHER_LINKED, Floats, Proposals, Trials
-from eps_core.conditioning.latent.problem import Beliefs, Inference
-from eps_core.conditioning.latent.tuning import Tuning
+from eps_core.conditioning.models.latent.kernels.layout import (
+    OTHER_LINKED,
+    Floats,
+    Proposals,
+    Trials,
+)
+from eps_core.conditioning.models.latent.problem import Beliefs, Inference
+from eps_core.conditioning.models.latent.tuning import Tuning
 
 _MEMBER_LINKED = (0.95, 0.85)  # for a cause, and for a contrast
 

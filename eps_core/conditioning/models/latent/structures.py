@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eps_core.conditioning.latent.posterior import Floats, Networks, Posterior
-from eps_core.conditioning.latent.problem import Inference
+from eps_core.conditioning.models.latent.posterior import Floats, Networks, Posterior
+from eps_core.conditioning.models.latent.problem import Inference
 
 STRONG = 2.0  # a structure is the set of links whose weights are larger than this
 

@@ -1,0 +1,1 @@
+"""The conditioning models: a file or a folder for each, and the table that lists them."""
