@@ -7,10 +7,12 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
+from eps_core.base.wording import counted
 from eps_core.equivalence.design.experiment import Experiment, Grouping
 from eps_core.equivalence.design.relations import TYPES, classify, trained_before
 from eps_core.equivalence.engine.scores import stage_name
-from eps_core.human.importing.findings import Findings, counted
+from eps_core.equivalence.stimuli import Relation, Stimulus
+from eps_core.human.importing.findings import Findings
 from eps_core.human.scores import (
     PERSON,
     answer_keys,
@@ -72,7 +74,7 @@ class HumanData:
         for (group, relation), rows in scores.groupby(["group", "relation"]).groups.items():
             if relation:
                 trained = trained_before(experiment.phases_of(group_in(experiment, group)))[-1]
-                kind, nodes = classify(relation, trained)
+                kind, nodes = classify(Relation.parse(relation), trained)
                 scores.loc[rows, "type"] = scores.loc[rows, "type"].replace("", kind)
                 unknown = rows[
                     (scores.loc[rows, "type"] == kind) & scores.loc[rows, "nodes"].isna()
@@ -248,7 +250,8 @@ class HumanData:
         counts["is_answer"] = counts["answer"] == counts["choice"]
         table = counts.groupby(keys, sort=False)
         table = table.agg(count=("count", "sum"), is_answer=("is_answer", "max")).reset_index()
-        among = table.groupby([*(table[key] for key in keys[:3]), table["choice"].str[0]])["count"]
+        sets = table["choice"].map(lambda name: Stimulus.parse(name).letter)
+        among = table.groupby([*(table[key] for key in keys[:3]), sets])["count"]
         stages = table["stage"].max()
         return table.assign(
             share=table["count"] / among.transform("sum"),

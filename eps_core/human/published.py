@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from eps_core.base.resources import resource
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.relations import trained_before
+from eps_core.equivalence.stimuli import Relation
 from eps_core.files.experiment.examples import load_example
 
 
@@ -47,7 +48,7 @@ def published_yields(experiment: object) -> list[HumanYield]:
     return found
 
 
-def _design(experiment: Experiment, group: int) -> tuple[str, int, frozenset[str]]:
+def _design(experiment: Experiment, group: int) -> tuple[str, int, frozenset[Relation]]:
     trained = trained_before(experiment.phases_of(group))[-1]
     return experiment.groups[group].name, experiment.stimuli.classes, trained
 

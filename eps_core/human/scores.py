@@ -8,6 +8,7 @@ from eps_core.equivalence.design.experiment import Grouping
 from eps_core.equivalence.design.phase import Phase, TrialType
 from eps_core.equivalence.design.relations import TYPES, Kinship, stages
 from eps_core.equivalence.engine.scores import stage_name
+from eps_core.equivalence.stimuli import Stimulus
 
 PERSON = ["group", "participant"]
 _TEXT = ("group", "participant", "name", "relation", "type")
@@ -38,8 +39,9 @@ def answer_keys(trials: pd.DataFrame) -> dict[tuple[str, int], int]:
         trials[[*keys, "sample", "answer"]].drop_duplicates().sort_values("phase", kind="stable")
     )
     phases: dict[str, dict[tuple[int, str], dict[TrialType, int]]] = {}
-    for group, phase, kind, sample, answer in pairs.itertuples(index=False):
-        pair = TrialType(sample[0], answer[0], int(sample[1:]), int(answer[1:]))
+    for group, phase, kind, *names in pairs.itertuples(index=False):
+        sample, answer = map(Stimulus.parse, names)
+        pair = TrialType(sample.letter, answer.letter, sample.class_number, answer.class_number)
         phases.setdefault(group, {}).setdefault((phase, kind), {})[pair] = 1
     found = {}
     for group, own in phases.items():

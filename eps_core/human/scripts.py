@@ -1,5 +1,6 @@
 """A real person's trials as a Script, which drives the model in replays and fits."""
 
+import functools
 from collections.abc import Iterator
 
 import pandas as pd
@@ -9,6 +10,7 @@ from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.phase import Phase, phase_names
 from eps_core.equivalence.design.routing import go_back_target
 from eps_core.equivalence.engine.script import Kind, Script, Step, script_of
+from eps_core.equivalence.stimuli import Relation, Stimulus
 from eps_core.human.data import HumanData, Person, group_in
 
 _COLUMNS = "sample comparisons answer choice phase cycle block trial attempt feedback phase_type"
@@ -24,7 +26,8 @@ def why_no_scripts(data: HumanData) -> str:
     if not trials["feedback"].any():
         return "The log has no training trials."
     displays = trials["comparisons"].unique().tolist()
-    if mixed := next((d for d in displays if len({name[0] for name in d.split()}) > 1), ""):
+    letter = functools.cache(lambda name: Stimulus.parse(name).letter)
+    if mixed := next((d for d in displays if len(set(map(letter, d.split()))) > 1), ""):
         return f"The model takes comparisons from one set at a time, and the log has {mixed}."
     return ""
 
@@ -76,7 +79,7 @@ def phase_places(trials: pd.DataFrame, phases: tuple[Phase, ...]) -> dict[int, i
         if all(
             places.get(number) in with_trials
             and phases[places[number]].type == kind
-            and any(trial.relation == relation for trial in phases[places[number]].trials)
+            and Relation.parse(relation) in phases[places[number]].relations
             for number, kind, relation in logged
         ):
             return places
@@ -98,6 +101,6 @@ def _unlogged(phase: Phase, number: int, classes: int) -> Iterator[Step]:
     if phase.type == "delay":
         yield Step("delay", phase=number, amount=phase.length)
     for trial in sorted(phase.trials) if phase.type == "pretrained" else ():
-        for sample, answer in trial.pairs(classes):
-            pair = f"{trial.sample_set}{sample}", (), f"{trial.comparison_set}{answer}"
+        for sample, answer in trial.stimuli(classes):
+            pair = str(sample), (), str(answer)
             yield Step("pretrained", *pair, phase=number, amount=phase.strength)

@@ -12,6 +12,7 @@ from eps_core.equivalence.design import trial_edits
 from eps_core.equivalence.design.experiment import Stimuli
 from eps_core.equivalence.design.phase import Phase
 from eps_core.equivalence.design.wording import class_label
+from eps_core.equivalence.stimuli import Relation, Stimulus
 from eps_gui.design.builder import Builder
 from eps_gui.design.fields import column, row
 from eps_gui.theme import colours
@@ -31,11 +32,13 @@ _HINTS = {
 class _KeyModel(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.relation = ""
+        self.relation: Relation | None = None
         self.labels: list[str] = []
         self.cells: list[list[str]] = []
 
-    def set_cells(self, relation: str, cells: list[list[str]], stimuli: Stimuli) -> None:
+    def set_cells(
+        self, relation: Relation | None, cells: list[list[str]], stimuli: Stimuli
+    ) -> None:
         words = (class_label(number, stimuli)[:14] for number in range(1, len(cells) + 1))
         labels = [word and f" ({word})" for word in words]
         if (relation, labels) != (self.relation, self.labels):
@@ -56,8 +59,8 @@ class _KeyModel(QAbstractTableModel):
         if role != Role.DisplayRole or not self.relation:
             return None
         if orientation == Qt.Orientation.Vertical:
-            return f"Sample {self.relation[0]}{section + 1}{self.labels[section]}"
-        return f"{self.relation[1]}{section + 1}"
+            return f"Sample {Stimulus(self.relation.sample_set, section + 1)}{self.labels[section]}"
+        return str(Stimulus(self.relation.comparison_set, section + 1))
 
     def data(self, index: Index, role: int = 0) -> Any:
         cell = self.cells[index.row()][index.column()]
@@ -120,29 +123,29 @@ class AnswerKey(QWidget):
     def refresh(self) -> None:
         builder = self._builder
         phase = builder.phase if builder.phases else Phase()
-        relations = sorted({trial.relation for trial in phase.trials})
-        self.relation.set_options({relation: relation for relation in relations})
+        relations = sorted(phase.relations)
+        self.relation.set_options({relation: str(relation) for relation in relations})
         self.relation.set_value(builder.relation)
         self.relation.setEnabled(bool(relations))
         self.mode.setEnabled(bool(relations) and phase.type != "pretrained")
         if phase.type == "pretrained":
             self.mode.set_value("answers")
-        relation = self.relation.value or ""
+        relation = self.relation.value
         shown = relation and builder.classes <= limits.CLASSES
         cells = _cells(phase, relation, builder.classes) if shown else []
         self._model.set_cells(relation, cells, builder.experiment.stimuli)
         self._hint.setText(_HINTS[self.mode.value] if relations else "This phase has no trials.")
 
     def _toggle(self, sample: int, comparison: int) -> None:
-        relation, classes = self._model.relation, self._builder.classes
-        edit: Callable[[Phase, str, int, int, int], Phase] = trial_edits.toggle_answer
+        relation, classes = self.relation.value, self._builder.classes
+        edit: Callable[[Phase, Relation, int, int, int], Phase] = trial_edits.toggle_answer
         label = "Change answer key"
         if self.mode.value == "foils":
             edit, label = trial_edits.toggle_foil, "Change foils"
         self._builder.change_phase(label, lambda p: edit(p, relation, sample, comparison, classes))
 
 
-def _cells(phase: Phase, relation: str, classes: int) -> list[list[str]]:
+def _cells(phase: Phase, relation: Relation, classes: int) -> list[list[str]]:
     pairs, numbers = trial_edits.pairs_of(phase, relation, classes), range(1, classes + 1)
     foils = {
         (sample, foil)

@@ -8,6 +8,7 @@ from eps_core.base.problems import InputError, Problem
 from eps_core.equivalence.design import editing, trial_edits
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.phase import Phase, PhaseType
+from eps_core.equivalence.stimuli import Relation
 from eps_gui.workspace import Workspace
 
 
@@ -20,7 +21,7 @@ class Builder(QObject):
         super().__init__(parent)
         self.workspace = workspace
         self.document = workspace.document
-        self.relation = ""  # whose answer key is in view
+        self.relation: Relation | None = None  # whose answer key is in view
         self._index = 0
         self._seen: tuple[int | None, tuple[Phase, ...]] | None = None
         self.document.loaded.connect(self._forget)
@@ -77,7 +78,7 @@ class Builder(QObject):
             self._index = index
             self.selection_changed.emit()
 
-    def select_relation(self, relation: str) -> None:
+    def select_relation(self, relation: Relation) -> None:
         if relation != self.relation:
             self.relation = relation
             self.selection_changed.emit()
@@ -121,7 +122,7 @@ class Builder(QObject):
         phase = editing.new_phase(type, self.phases[:at])
         self.apply("Add phase", lambda e: editing.insert_phase(e, self.group, at, phase), at)
 
-    def add_relations(self, relations: list[str], label: str) -> None:
+    def add_relations(self, relations: list[Relation], label: str) -> None:
         """Add to the selected phase, or to a new training phase if that one takes no trials."""
         at = self.index + 1
 
@@ -134,4 +135,4 @@ class Builder(QObject):
             self.apply(label, lambda e: editing.insert_phase(e, self.group, at, add(Phase())), at)
 
     def _forget(self) -> None:
-        self._index, self._seen, self.relation = 0, None, ""
+        self._index, self._seen, self.relation = 0, None, None

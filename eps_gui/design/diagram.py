@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+from eps_core.equivalence.stimuli import Relation
 from eps_gui.design.diagram_layout import Arrow, Layout
 from eps_gui.theme import colours
 
@@ -33,7 +34,7 @@ class StructureView(QWidget):
         super().__init__()
         self.sets: dict[str, str] = {}
         self.arrows: list[Arrow] = []
-        self.selected: str | None = None  # a set's letter or an arrow's relation
+        self.selected: str | Relation | None = None  # a set's letter or an arrow's relation
         self.places = Layout({}, [], QRectF())
         self.setAccessibleName("Structure diagram")
         self.setMinimumSize(260, 160)
@@ -45,8 +46,8 @@ class StructureView(QWidget):
         if (dict(sets), list(arrows)) == (self.sets, self.arrows):
             return
         self.sets, self.arrows = dict(sets), list(arrows)
-        trained = " ".join(arrow.relation for arrow in arrows if arrow.trained)
-        tested = " ".join(arrow.relation for arrow in arrows if not arrow.trained)
+        trained = " ".join(str(arrow.relation) for arrow in arrows if arrow.trained)
+        tested = " ".join(str(arrow.relation) for arrow in arrows if not arrow.trained)
         self.setAccessibleDescription(f"Trained: {trained or 'none'}. Tested: {tested or 'none'}.")
         self._lay_out()
 
@@ -143,8 +144,8 @@ class StructureView(QWidget):
 class StructureEditor(StructureView):
     """The diagram with dragging, selecting and deleting. It asks for edits and makes none."""
 
-    relation_drawn = Signal(str)
-    removal_asked = Signal(str)
+    relation_drawn = Signal(object)
+    removal_asked = Signal()
     label_asked = Signal(str)
     selection_changed = Signal()
 
@@ -159,7 +160,7 @@ class StructureEditor(StructureView):
             "With the keyboard, type its two letters. The arrow keys select, and Delete removes."
         )
 
-    def select(self, item: str | None) -> None:
+    def select(self, item: str | Relation | None) -> None:
         self.selected, self._typed = item, ""
         self.update()
         self.selection_changed.emit()
@@ -167,7 +168,7 @@ class StructureEditor(StructureView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self.select(item := self.places.item_at(event.position()))
-            if item in self.places.boxes:
+            if isinstance(item, str):
                 self._drag = QLineF(self.places.boxes[item].center(), event.position())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -195,10 +196,10 @@ class StructureEditor(StructureView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, letter = event.key(), event.text().upper()
-        items = [*self.sets, *sorted(self.places.lines)]
+        items: list[str | Relation] = [*self.sets, *sorted(self.places.lines)]
         keys = Qt.Key
         if key in (keys.Key_Delete, keys.Key_Backspace) and self.selected:
-            self.removal_asked.emit(self.selected)
+            self.removal_asked.emit()
         elif key == keys.Key_F2 and self.selected in self.sets:
             self.label_asked.emit(self.selected)
         elif key == keys.Key_Escape and self.selected:
@@ -216,9 +217,9 @@ class StructureEditor(StructureView):
         else:
             super().keyPressEvent(event)
 
-    def _join(self, start: str | None, end: str | None) -> None:
-        if start in self.sets and end in self.sets and start != end:
-            self.relation_drawn.emit(relation := f"{start}{end}")
+    def _join(self, start: object, end: object) -> None:
+        if isinstance(start, str) and isinstance(end, str) and start != end:
+            self.relation_drawn.emit(relation := Relation(start, end))
             self.select(relation if relation in self.places.lines else None)
 
     def _legend(self) -> list[tuple[str, bool, bool]]:

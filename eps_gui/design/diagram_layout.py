@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from eps_core.equivalence.design.phase import Phase
 from eps_core.equivalence.design.relations import teaches, trained_before
+from eps_core.equivalence.stimuli import Relation
 
 _GAP = 3.0  # between a box and an arrow's end
 _LANE = 5.0  # how far each of two opposite arrows keeps from the middle
@@ -16,7 +17,7 @@ _MOST_OTHER_TESTS = 45  # more dashed arrows than this hide the structure
 
 
 class Arrow(NamedTuple):
-    relation: str
+    relation: Relation
     trained: bool  # otherwise tested
     current: bool  # in the selected phase
 
@@ -30,10 +31,10 @@ def arrows_of(phases: Sequence[Phase], selected: int | None) -> list[Arrow]:
         arrows = {relation: arrow for relation, arrow in arrows.items() if arrow.trained}
     if selected is not None:
         phase = phases[selected]
-        for relation in {trial.relation for trial in phase.trials}:
+        for relation in phase.relations:
             trained = teaches(phase) or relation in history[selected]
             arrows[relation] = Arrow(relation, trained, True)
-    drawable = (arrow for arrow in arrows.values() if arrow.relation[0] != arrow.relation[1])
+    drawable = (arrow for arrow in arrows.values() if not arrow.relation.reflexive)
     return sorted(drawable, key=lambda arrow: (arrow.trained, arrow.current, arrow.relation))
 
 
@@ -45,11 +46,11 @@ class Layout:
         relations = {arrow.relation for arrow in arrows}
         lane = _LANE if len(sets) <= 8 else _LANE * 0.7
         self.lines = {
-            relation: self._line(relation, lane if relation[::-1] in relations else 0)
+            relation: self._line(relation, lane if relation.reversed in relations else 0)
             for relation in relations
         }
 
-    def item_at(self, point: QPointF) -> str | None:
+    def item_at(self, point: QPointF) -> str | Relation | None:
         """The set's letter, or the nearest arrow's relation."""
         for letter, box in self.boxes.items():
             if box.contains(point):
@@ -59,8 +60,8 @@ class Layout:
         )
         return near[1] if near and near[0] <= _REACH else None
 
-    def _line(self, relation: str, lane: float) -> QLineF:
-        start, end = self.boxes[relation[0]], self.boxes[relation[1]]
+    def _line(self, relation: Relation, lane: float) -> QLineF:
+        start, end = self.boxes[relation.sample_set], self.boxes[relation.comparison_set]
         line = QLineF(start.center(), end.center())
         normal = line.normalVector().unitVector()
         line.translate(normal.dx() * lane, normal.dy() * lane)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 from eps_core.base.problems import Problem
 from eps_core.equivalence.design import editing, trial_edits
 from eps_core.equivalence.design.templates import find_answer
+from eps_core.equivalence.stimuli import Relation
 from eps_gui.design.builder import Builder
 from eps_gui.design.diagram import StructureEditor
 from eps_gui.design.diagram_layout import Arrow, arrows_of
@@ -83,7 +84,7 @@ class StructurePanel(QWidget):
             does = "trains" if arrow.trained else "tests"
             where = "this phase" if arrow.current else f"every phase that {does} it"
             hint = f"Delete removes {selected} from {where}."
-        elif selected:
+        elif isinstance(selected, str):
             label = self.diagram.sets[selected]
             hint = f"Delete removes set {selected}"
             hint += f" ({label})." if label else ". Double-click to label it."
@@ -98,25 +99,25 @@ class StructurePanel(QWidget):
         if (arrow := self._arrow()) and arrow.current:
             self._builder.select_relation(arrow.relation)
 
-    def _draw(self, relation: str) -> None:
+    def _draw(self, relation: Relation) -> None:
         self._builder.add_relations([relation], f"Add {relation}")
 
     def _add_set(self) -> None:
         self._builder.apply("Add set", lambda e: editing.add_set(e, self._builder.group))
 
     def _remove(self) -> None:
-        builder, name, arrow = self._builder, self.diagram.selected or "", self._arrow()
+        builder, name, arrow = self._builder, str(self.diagram.selected or ""), self._arrow()
         if arrow is None:
             builder.apply(
                 f"Remove set {name}", lambda e: editing.remove_set(e, builder.group, name)
             )
         elif arrow.current:
-            trials = [trial for trial in builder.phase.trials if trial.relation == name]
+            trials = [trial for trial in builder.phase.trials if trial.relation == arrow.relation]
             builder.change_phase(f"Remove {name}", lambda p: trial_edits.without_trials(p, trials))
         else:
             builder.apply(
                 f"Remove {name} from all phases",
-                lambda e: editing.remove_relation(e, builder.group, name, arrow.trained),
+                lambda e: editing.remove_relation(e, builder.group, arrow.relation, arrow.trained),
             )
         self.diagram.select(None)
 

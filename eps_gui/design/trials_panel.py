@@ -8,8 +8,15 @@ from eps_core.base.problems import InputError, Problem
 from eps_core.base.wording import counted
 from eps_core.equivalence.design import trial_edits
 from eps_core.equivalence.design.phase import TrialType
-from eps_core.equivalence.design.relations import Kinship, classify, trained_before
+from eps_core.equivalence.design.relations import (
+    TYPES,
+    Kinship,
+    classify,
+    derivable,
+    trained_before,
+)
 from eps_core.equivalence.design.wording import meaning
+from eps_core.equivalence.stimuli import Relation
 from eps_gui.design.builder import Builder
 from eps_gui.design.fields import column, row
 from eps_gui.design.trials_table import TrialRow, TrialsTable
@@ -18,15 +25,13 @@ from eps_gui.widgets.buttons import button, icon_button
 from eps_gui.widgets.labels import Label, tooltip
 from eps_gui.widgets.message_line import MessageLine
 
-_TYPES = ("baseline", "symmetry", "transitivity", "equivalence")
-
 
 class TrialsPanel(QWidget):
     def __init__(self, builder: Builder, parent: QWidget) -> None:
         super().__init__(parent)
         self._builder = builder
-        self._derivable: dict[str, Kinship] = {}
-        self._offered: dict[str, Kinship] = {}  # those of them that the phase lacks
+        self._derivable: dict[Relation, Kinship] = {}
+        self._offered: dict[Relation, Kinship] = {}  # those of them that the phase lacks
         self.heading = Label(role="heading")
         self.table = TrialsTable()
         self.table.count_typed.connect(self._set_count)
@@ -59,7 +64,7 @@ class TrialsPanel(QWidget):
         self.distances.aboutToShow.connect(self._list_distances)
         self.by_distance.setMenu(self.distances)
         self.add_all: dict[str, QPushButton] = {}
-        for kind in _TYPES:
+        for kind in (kind for kind in TYPES if kind != "unrelated"):
             made = self.add_all[kind] = button(
                 f"+ {kind.capitalize()}", partial(self._add_all, kind)
             )
@@ -100,12 +105,12 @@ class TrialsPanel(QWidget):
         self._enable_tools()
 
     def _offer(self) -> None:
-        present = {trial.relation for trial in self._builder.phase.trials}
-        self._derivable = trial_edits.derivable(self._builder.earlier)
+        present = self._builder.phase.relations
+        self._derivable = derivable(trained_before(self._builder.earlier)[-1])
         self._offered = {r: kin for r, kin in self._derivable.items() if r not in present}
         for kind, control in self.add_all.items():
             if relations := self._offers(kind):
-                tip = f"Add all {kind} trials: {', '.join(relations)}."
+                tip = f"Add all {kind} trials: {', '.join(map(str, relations))}."
             elif any(kinship.type == kind for kinship in self._derivable.values()):
                 tip = f"This phase has every {kind} relation already."
             else:
@@ -114,14 +119,14 @@ class TrialsPanel(QWidget):
             control.setToolTip(tooltip(tip))
         self.by_distance.setEnabled(any(kinship.nodes for kinship in self._offered.values()))
 
-    def _offers(self, kind: str) -> list[str]:
+    def _offers(self, kind: str) -> list[Relation]:
         return [relation for relation, kinship in self._offered.items() if kinship.type == kind]
 
     def _list_distances(self) -> None:
         self.distances.clear()
         for nodes in sorted({kinship.nodes for kinship in self._offered.values() if kinship.nodes}):
             relations = [r for r, kinship in self._offered.items() if kinship.nodes == nodes]
-            shown = ", ".join(relations[:8]) + (", …" if len(relations) > 8 else "")
+            shown = ", ".join(map(str, relations[:8])) + (", …" if len(relations) > 8 else "")
             add = partial(self._builder.add_relations, relations, f"Add {nodes}-node trials")
             self.distances.addAction(f"{counted(nodes, 'node')}: {shown}", add)
 

@@ -79,7 +79,7 @@ class _TrialsModel(QAbstractTableModel):
             trial, count, kinship, _, problem = self.rows[index.row()]
             name = f"{trial} {SIGNS[problem.severity]}" if problem else str(trial)
             nodes = "" if kinship.nodes is None else str(kinship.nodes)
-            reflexive = trial.sample_set == trial.comparison_set
+            reflexive = trial.relation.reflexive
             kind = ("Reflexivity", "") if reflexive else (kinship.type.capitalize(), nodes)
             return (name, str(count), *kind)[index.column()]
         if role == _TIP_ROLE:

@@ -6,10 +6,10 @@ import pandas as pd
 from eps_core.analysis.fitting.evidence import Pulse
 from eps_core.analysis.fitting.search import Point
 from eps_core.analysis.fitting.space import Space
+from eps_core.base.wording import counted
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.engine.likelihood import Likelihood
 from eps_core.human.data import HumanData, Person
-from eps_core.human.importing.findings import counted
 from eps_core.human.scripts import script_for
 
 _IMPOSSIBLE = np.log(1e-12)

@@ -180,7 +180,7 @@ def require_tests(surface: Surface) -> None:
 def _matching(cell: Any, rows: list[Row], names: list[str]) -> list[int]:
     """The experiment's test relations that a score is about."""
     if cell.relation:
-        found = [at for at, row in enumerate(rows) if row.relation == cell.relation]
+        found = [at for at, row in enumerate(rows) if str(row.relation) == cell.relation]
     else:
         found = [
             at

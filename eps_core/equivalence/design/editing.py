@@ -22,6 +22,7 @@ from eps_core.equivalence.design.templates import (
     template_title,
 )
 from eps_core.equivalence.design.trial_edits import with_trials, without_trials
+from eps_core.equivalence.stimuli import Relation
 
 # A phase, and the index that it had before the edit (None if it is new).
 _Tracked = tuple[int | None, Phase]
@@ -125,7 +126,7 @@ def retraining_target(phases: Sequence[Phase], test: int) -> int:
 
 
 def remove_relation(
-    experiment: Experiment, group: int | None, relation: str, trained: bool
+    experiment: Experiment, group: int | None, relation: Relation, trained: bool
 ) -> Experiment:
     """Take a relation out of every phase that trains it, or else of every one that tests it."""
     return _without(

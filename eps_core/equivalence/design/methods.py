@@ -16,6 +16,7 @@ from eps_core.equivalence.design.routing import go_back_target
 from eps_core.equivalence.design.templates import find_answer
 from eps_core.equivalence.design.wording import PHASE_TYPES, criterion_text
 from eps_core.equivalence.models.parameters import ENHANCED, EPS
+from eps_core.equivalence.stimuli import Relation
 
 _MODELS = {
     EPS: "equivalence projective simulation (EPS; Mofrad et al., 2020)",
@@ -147,7 +148,7 @@ def _procedure(phases: tuple[Phase, ...]) -> Iterator[str]:
         yield "Participants who passed every test with a criterion had formed the classes."
 
 
-def _contents(run: list[Phase], trained: frozenset[str]) -> str:
+def _contents(run: list[Phase], trained: frozenset[Relation]) -> str:
     trials = list(dict.fromkeys(trial for phase in run for trial in phase.trials))
     if run[0].type == "delay":
         return "was a delay" if len(run) == 1 else "were delays, each"
@@ -167,7 +168,7 @@ def _contents(run: list[Phase], trained: frozenset[str]) -> str:
 def _named(trials: list[TrialType]) -> str:
     """Pairs of the same number go by their relation's name. An answer key is spelt out."""
     keyed = {trial.relation for trial in trials if trial.sample_class != trial.answer_class}
-    names = list(dict.fromkeys(str(t) if t.relation in keyed else t.relation for t in trials))
+    names = list(dict.fromkeys(str(t if t.relation in keyed else t.relation) for t in trials))
     if len(names) > _MOST_LISTED:
         return counted(len({trial.relation for trial in trials}), "relation")
     return listed(names) or "nothing"

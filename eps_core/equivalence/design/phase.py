@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
+
+from eps_core.equivalence.stimuli import Relation, Stimulus
 
 PhaseType = Literal["train", "test", "delay", "pretrained"]
 # What ends a training phase. Each names the Phase field, and the file key, that holds its number.
@@ -18,9 +20,13 @@ class TrialType(NamedTuple):
     sample_class: int = 0
     answer_class: int = 0
 
+    @classmethod
+    def of(cls, relation: Relation, sample_class: int = 0, answer_class: int = 0) -> Self:
+        return cls(*relation, sample_class, answer_class)
+
     @property
-    def relation(self) -> str:
-        return self.sample_set + self.comparison_set
+    def relation(self) -> Relation:
+        return Relation(self.sample_set, self.comparison_set)
 
     def pairs(self, classes: int) -> list[tuple[int, int]]:
         """Each (sample class, answer class) that it stands for, counted from 1."""
@@ -28,9 +34,16 @@ class TrialType(NamedTuple):
             return [(self.sample_class, self.answer_class)]
         return [(number, number) for number in range(1, classes + 1)]
 
+    def stimuli(self, classes: int) -> list[tuple[Stimulus, Stimulus]]:
+        """Each sample that it stands for, with its answer."""
+        return [
+            (Stimulus(self.sample_set, sample), Stimulus(self.comparison_set, answer))
+            for sample, answer in self.pairs(classes)
+        ]
+
     def __str__(self) -> str:
         if not self.sample_class:
-            return self.relation
+            return str(self.relation)
         return f"{self.sample_set}{self.sample_class}{self.comparison_set}{self.answer_class}"
 
 
@@ -65,10 +78,21 @@ class Phase:
     def block_size(self) -> int:
         return sum(self.trials.values())
 
-    def foil_classes(self, relation: str, sample: int, answer: int, classes: int) -> list[int]:
+    @property
+    def relations(self) -> set[Relation]:
+        return {trial.relation for trial in self.trials}
+
+    def gives(self, trial: TrialType) -> bool:
+        """Whether any of its trials is of that relation, or is that pair."""
+        if not trial.sample_class:
+            return trial.relation in self.relations
+        same = trial.sample_class == trial.answer_class
+        return trial in self.trials or (same and TrialType.of(trial.relation) in self.trials)
+
+    def foil_classes(self, relation: Relation, sample: int, answer: int, classes: int) -> list[int]:
         """What a pair's foils are drawn from: its own list, its relation's, or every class."""
-        pair = TrialType(relation[0], relation[1], sample, answer)
-        pool = self.foils.get(pair, self.foils.get(TrialType(relation[0], relation[1])))
+        pair = TrialType.of(relation, sample, answer)
+        pool = self.foils.get(pair, self.foils.get(TrialType.of(relation)))
         return sorted(set(range(1, classes + 1) if pool is None else pool) - {answer})
 
 

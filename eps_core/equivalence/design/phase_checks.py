@@ -10,6 +10,7 @@ from eps_core.equivalence.design.experiment import Stimuli
 from eps_core.equivalence.design.phase import Phase, TrialType
 from eps_core.equivalence.design.relations import classify, trained_before
 from eps_core.equivalence.design.routing import go_back_target, most_visits
+from eps_core.equivalence.stimuli import Relation, Stimulus
 
 
 def within(value: float, low: float, high: float, field: Field) -> Iterator[Problem]:
@@ -37,12 +38,12 @@ def check_phases(phases: tuple[Phase, ...], stimuli: Stimuli, owner: Field) -> I
         )
         yield Problem("limit", message, ("stimuli", "classes"))
         return
-    trained = trained_before(phases)
+    trained = trained_before(phases)[-1]
     for index, phase in enumerate(phases):
         found = list(_phase(phase, stimuli))
         if phase.type == "test":
             found += _going_back(phases, index)
-            found += _unconnected(phase, trained[index], trained[-1])
+            found += _unconnected(phase, trained)
         yield from (replace(p, field=(*owner, "phase", index, *p.field)) for p in found)
     if sum(most_visits(phases)) > limits.PHASE_VISITS:
         message = (
@@ -80,7 +81,7 @@ def _phase(phase: Phase, stimuli: Stimuli) -> Iterator[Problem]:
 
 
 def _trial_type(trial: TrialType, classes: int, field: Field) -> Iterator[Problem]:
-    if trial.sample_set == trial.comparison_set:
+    if trial.relation.reflexive:
         message = (
             f"{trial} relates a set to itself, and the model has no account of reflexivity. "
             "Use two different sets, such as AB."
@@ -93,21 +94,14 @@ def _trial_type(trial: TrialType, classes: int, field: Field) -> Iterator[Proble
 
 def _foils(phase: Phase, stimuli: Stimuli) -> Iterator[Problem]:
     needed = (phase.comparisons or stimuli.comparisons) - 1
-    relations = {trial.relation for trial in phase.trials}
     for trial, pool in phase.foils.items():
         field = ("foils", str(trial))
-        whole = TrialType(trial.sample_set, trial.comparison_set)
-        if trial.sample_class:
-            same = trial.sample_class == trial.answer_class
-            used = trial in phase.trials or (same and whole in phase.trials)
-        else:
-            used = trial.relation in relations
-        if not used:
+        if not phase.gives(trial):
             yield Problem("foils", f"This phase has no {trial} trials. Drop their foils.", field)
         elif not all(1 <= number <= stimuli.classes for number in pool):
             yield Problem("foils", f"Foils are classes from 1 to {stimuli.classes}.", field)
     short = [
-        (TrialType(trial.sample_set, trial.comparison_set, sample, answer), trial)
+        (TrialType.of(trial.relation, sample, answer), trial)
         for trial in (phase.trials if phase.foils else ())
         for sample, answer in trial.pairs(stimuli.classes)
         if len(phase.foil_classes(trial.relation, sample, answer, stimuli.classes)) < needed
@@ -121,17 +115,16 @@ def _foils(phase: Phase, stimuli: Stimuli) -> Iterator[Problem]:
 
 
 def _two_answers(phase: Phase, classes: int) -> Iterator[Problem]:
-    answers: dict[tuple[str, int], int] = {}
+    answers: dict[tuple[Stimulus, str], Stimulus] = {}
     if all(trial.sample_class == trial.answer_class for trial in phase.trials):
         return
     for trial in phase.trials:
-        for sample, answer in trial.pairs(classes):
-            other = answers.setdefault((trial.relation, sample), answer)
+        for sample, answer in trial.stimuli(classes):
+            other = answers.setdefault((sample, answer.letter), answer)
             if other != answer and not phase.foils:
-                target = trial.comparison_set
                 message = (
-                    f"{trial.sample_set}{sample} has two right answers here, {target}{other} and "
-                    f"{target}{answer}, and each can be the other's foil. Choose foils to avoid it."
+                    f"{sample} has two right answers here, {other} and {answer}, and each can be "
+                    "the other's foil. Choose foils to avoid it."
                 )
                 yield Problem("two-answers", message, ("trials", str(trial)), "warning")
                 return
@@ -183,15 +176,13 @@ def _going_back(phases: tuple[Phase, ...], index: int) -> Iterator[Problem]:
         yield Problem("unknown-phase", message, ("back_to",))
 
 
-def _unconnected(test: Phase, before: frozenset[str], ever: frozenset[str]) -> Iterator[Problem]:
+def _unconnected(test: Phase, ever_trained: frozenset[Relation]) -> Iterator[Problem]:
     """A pretest is left alone: training connects its relations later."""
     for trial in test.trials:
         relation = trial.relation
-        if relation[0] == relation[1] or classify(relation, before).type != "unrelated":
-            continue
-        if classify(relation, ever).type == "unrelated":
+        if not relation.reflexive and classify(relation, ever_trained).type == "unrelated":
             message = (
-                f"No training connects {relation[0]} with {relation[1]}, so {trial} will be at "
-                "chance. Train a relation that links them."
+                f"No training connects {trial.sample_set} with {trial.comparison_set}, so {trial} "
+                "will be at chance. Train a relation that links them."
             )
             yield Problem("unconnected", message, ("trials", str(trial)), "warning")

@@ -3,9 +3,11 @@
 import functools
 from collections import deque
 from collections.abc import Iterable
+from itertools import permutations
 from typing import Literal, NamedTuple
 
 from eps_core.equivalence.design.phase import Phase
+from eps_core.equivalence.stimuli import Relation
 
 RelationType = Literal["baseline", "symmetry", "transitivity", "equivalence", "unrelated"]
 TYPES: tuple[RelationType, ...] = (
@@ -26,13 +28,13 @@ class Kinship(NamedTuple):
         return short.get(self.type) or f"{self.nodes}-{self.type[:2].capitalize()}"
 
 
-def classify(relation: str, trained: frozenset[str]) -> Kinship:
-    """The type of a relation such as "CA", given trained ones such as {"AB", "BC"}."""
+def classify(relation: Relation, trained: frozenset[Relation]) -> Kinship:
+    """The type of a relation such as CA, given trained ones such as AB and BC."""
     if relation in trained:
         return Kinship("baseline", 0)
-    if relation[::-1] in trained:
+    if relation.reversed in trained:
         return Kinship("symmetry", 0)
-    start, end = relation[0], relation[1]
+    start, end = relation
     if end in (forward := _hops(start, trained, False)):
         return Kinship("transitivity", forward[end] - 1)
     if end in (any_way := _hops(start, trained, True)):
@@ -40,12 +42,19 @@ def classify(relation: str, trained: frozenset[str]) -> Kinship:
     return Kinship("unrelated", None)
 
 
-def trained_before(phases: Iterable[Phase]) -> list[frozenset[str]]:
+def derivable(trained: frozenset[Relation]) -> dict[Relation, Kinship]:
+    """The trained relations and all that follow from them, in order, with their types."""
+    letters = sorted({letter for relation in trained for letter in relation})
+    relations = (Relation(*sets) for sets in permutations(letters, 2))
+    kinships = {relation: classify(relation, trained) for relation in relations}
+    return {relation: kin for relation, kin in kinships.items() if kin.type != "unrelated"}
+
+
+def trained_before(phases: Iterable[Phase]) -> list[frozenset[Relation]]:
     """The relations trained before each phase, and, as one more item, by the end."""
-    history = [frozenset[str]()]
+    history = [frozenset[Relation]()]
     for phase in phases:
-        taught = {trial.relation for trial in phase.trials} if teaches(phase) else set()
-        history.append(history[-1] | taught)
+        history.append(history[-1] | phase.relations if teaches(phase) else history[-1])
     return history
 
 
@@ -59,12 +68,12 @@ def stages(phases: Iterable[Phase], classes: int) -> list[int]:
     A stage begins when an answer key contradicts an earlier one, as in a reversal, provided that
     the stage before it holds a test.
     """
-    answers: dict[tuple[str, int, bool], set[int]] = {}
+    answers: dict[tuple[Relation, int, bool], set[int]] = {}
     numbers: list[int] = []
     stage, tested = 1, False
     for phase in phases:
         is_test = phase.type == "test"
-        key: dict[tuple[str, int, bool], set[int]] = {}
+        key: dict[tuple[Relation, int, bool], set[int]] = {}
         for trial in phase.trials:
             for sample, answer in trial.pairs(classes):
                 key.setdefault((trial.relation, sample, is_test), set()).add(answer)
@@ -78,13 +87,13 @@ def stages(phases: Iterable[Phase], classes: int) -> list[int]:
 
 
 @functools.lru_cache(maxsize=1024)
-def _hops(start: str, trained: frozenset[str], both_ways: bool) -> dict[str, int]:
-    arrows = trained | {relation[::-1] for relation in trained} if both_ways else trained
+def _hops(start: str, trained: frozenset[Relation], both_ways: bool) -> dict[str, int]:
+    arrows = trained | {relation.reversed for relation in trained} if both_ways else trained
     hops, queue = {start: 0}, deque(start)
     while queue:
         here = queue.popleft()
-        for arrow in arrows:
-            if arrow[0] == here and arrow[1] not in hops:
-                hops[arrow[1]] = hops[here] + 1
-                queue.append(arrow[1])
+        for source, target in arrows:
+            if source == here and target not in hops:
+                hops[target] = hops[here] + 1
+                queue.append(target)
     return hops

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from string import ascii_uppercase
 from typing import Any
 
@@ -11,7 +12,8 @@ from eps_core.base.parameter import Parameter, Value
 from eps_core.base.problems import InputError, Problem, suggest
 from eps_core.equivalence.design.experiment import Experiment, Template
 from eps_core.equivalence.design.phase import Phase, TrialType, phase_names
-from eps_core.equivalence.design.relations import classify, trained_before
+from eps_core.equivalence.design.relations import derivable, trained_before
+from eps_core.equivalence.stimuli import Relation
 
 TEST_CRITERION = 0.9
 THINNING = (0.75, 0.5, 0.0)
@@ -134,14 +136,14 @@ def template_title(template: Template) -> str:
     return f"{template.classes} × {template.members} {structure}"
 
 
-def baseline_relations(template: Template) -> list[str]:
+def baseline_relations(template: Template) -> list[Relation]:
     """The trained relations, in the order in which they are brought in."""
     letters = ascii_uppercase[: template.members]
     if template.structure == "one-to-many":
-        return ["A" + letter for letter in letters[1:]]
+        return [Relation("A", letter) for letter in letters[1:]]
     if template.structure == "many-to-one":
-        return [letter + "A" for letter in letters[1:]]
-    return [letters[index : index + 2] for index in range(len(letters) - 1)]
+        return [Relation(letter, "A") for letter in letters[1:]]
+    return [Relation(*sets) for sets in pairwise(letters)]
 
 
 def template_phases(template: Template) -> tuple[Phase, ...]:
@@ -181,8 +183,8 @@ def _simple_to_complex(template: Template) -> list[Phase]:
     baseline = baseline_relations(template)
     steps = [baseline] if template.order == "concurrent" else [[one] for one in baseline]
     phases: list[Phase] = []
-    trained: list[str] = []
-    tested: set[str] = set()
+    trained: list[Relation] = []
+    tested: set[Relation] = set()
     for step in steps:
         trained = trained + step
         block = step if template.order == "serialized" else trained
@@ -201,19 +203,18 @@ def _simple_to_complex(template: Template) -> list[Phase]:
     return phases
 
 
-def _relations_by_type(trained: Sequence[str]) -> dict[str, list[str]]:
-    letters, known = sorted(set("".join(trained))), frozenset(trained)
-    kinds: dict[str, list[str]] = {}
-    for relation in (first + second for first in letters for second in letters if first != second):
-        kinds.setdefault(classify(relation, known).type, []).append(relation)
+def _relations_by_type(trained: Sequence[Relation]) -> dict[str, list[Relation]]:
+    kinds: dict[str, list[Relation]] = {}
+    for relation, kinship in derivable(frozenset(trained)).items():
+        kinds.setdefault(kinship.type, []).append(relation)
     return kinds
 
 
-def _training(template: Template, relations: Sequence[str]) -> Phase:
+def _training(template: Template, relations: Sequence[Relation]) -> Phase:
     each, spare = divmod(max(template.trials, len(relations)), len(relations))
     # Trials that do not divide evenly go to the newest relations.
     trials = {
-        TrialType(relation[0], relation[1]): each + (index >= len(relations) - spare)
+        TrialType.of(relation): each + (index >= len(relations) - spare)
         for index, relation in enumerate(relations)
     }
     return Phase("train", trials=trials, mastery=template.mastery)
@@ -224,12 +225,13 @@ def _named(phase: Phase) -> Phase:
     return replace(phase, name=phase_names((phase,))[0])
 
 
-def _test(template: Template, name: str, relations: Sequence[str]) -> Phase:
+def _test(template: Template, name: str, relations: Sequence[Relation]) -> Phase:
     room = limits.BLOCK_TRIALS // (len(relations) * template.classes)
     count = template.classes * max(1, min(_TESTS_OF_A_PAIR, room))
-    trials = {TrialType(relation[0], relation[1]): count for relation in sorted(relations)}
+    trials = {TrialType.of(relation): count for relation in sorted(relations)}
     return Phase("test", name, trials, criterion=TEST_CRITERION)
 
 
-def _listed(relations: Sequence[str]) -> str:
-    return " ".join(relations) if len(relations) <= 4 else f"{relations[0]} to {relations[-1]}"
+def _listed(relations: Sequence[Relation]) -> str:
+    names = [str(relation) for relation in relations]
+    return " ".join(names) if len(names) <= 4 else f"{names[0]} to {names[-1]}"

@@ -8,16 +8,13 @@ from eps_core.base.numbers import parse_count
 from eps_core.base.problems import InputError
 from eps_core.equivalence.design.notation import parse_trial_type
 from eps_core.equivalence.design.phase import Phase, TrialType
-from eps_core.equivalence.design.relations import Kinship, classify, teaches, trained_before
+from eps_core.equivalence.design.relations import teaches
+from eps_core.equivalence.stimuli import Relation
 
 Pairs = set[tuple[int, int]]  # (sample class, answer class)
 
 _TRAINING_TRIALS_OF_A_PAIR = 10
 _TEST_TRIALS_OF_A_PAIR = 3
-
-
-def whole(relation: str) -> TrialType:
-    return TrialType(relation[0], relation[1])
 
 
 def parse_trials(text: str) -> dict[TrialType, int | None]:
@@ -52,13 +49,15 @@ def with_trials(phase: Phase, trials: Mapping[TrialType, int | None], classes: i
 
 
 def without_trials(phase: Phase, trials: Iterable[TrialType]) -> Phase:
+    """Foils go when their trials do."""
     gone = set(trials)
-    return _with_only(phase, {t: count for t, count in phase.trials.items() if t not in gone})
+    left = replace(phase, trials={t: count for t, count in phase.trials.items() if t not in gone})
+    return replace(left, foils={t: pool for t, pool in phase.foils.items() if left.gives(t)})
 
 
-def split_into_pairs(phase: Phase, relations: Iterable[str], classes: int) -> Phase:
+def split_into_pairs(phase: Phase, relations: Iterable[Relation], classes: int) -> Phase:
     """AB = 30 becomes A1B1, A2B2 and A3B3 at 10 each."""
-    chosen = {whole(relation) for relation in relations}
+    chosen = {TrialType.of(relation) for relation in relations}
     trials: Counter[TrialType] = Counter()
     for trial, count in phase.trials.items():
         if trial not in chosen:
@@ -66,11 +65,11 @@ def split_into_pairs(phase: Phase, relations: Iterable[str], classes: int) -> Ph
             continue
         each, spare = divmod(max(count, classes), classes)
         for number in range(1, classes + 1):
-            trials[_pair(trial.relation, number, number)] += each + (number <= spare)
+            trials[TrialType.of(trial.relation, number, number)] += each + (number <= spare)
     return replace(phase, trials=dict(trials))
 
 
-def joinable(phase: Phase, classes: int) -> set[str]:
+def joinable(phase: Phase, classes: int) -> set[Relation]:
     """The relations whose every same-numbered pair is listed singly."""
     same = Counter(
         trial.relation for trial in phase.trials if 0 < trial.sample_class == trial.answer_class
@@ -79,24 +78,26 @@ def joinable(phase: Phase, classes: int) -> set[str]:
     return {relation for relation, count in same.items() if count == classes}
 
 
-def join_into_relations(phase: Phase, relations: Iterable[str], classes: int) -> Phase:
+def join_into_relations(phase: Phase, relations: Iterable[Relation], classes: int) -> Phase:
     chosen = joinable(phase, classes) & set(relations)
     trials: Counter[TrialType] = Counter()
     for trial, count in phase.trials.items():
         joins = trial.relation in chosen and trial.sample_class == trial.answer_class
-        trials[whole(trial.relation) if joins else trial] += count
+        trials[TrialType.of(trial.relation) if joins else trial] += count
     return replace(phase, trials=dict(trials))
 
 
-def pairs_of(phase: Phase, relation: str, classes: int) -> Pairs:
+def pairs_of(phase: Phase, relation: Relation, classes: int) -> Pairs:
     """The phase's answer key for one relation."""
     return {pair for t in phase.trials if t.relation == relation for pair in t.pairs(classes)}
 
 
-def toggle_answer(phase: Phase, relation: str, sample: int, answer: int, classes: int) -> Phase:
+def toggle_answer(
+    phase: Phase, relation: Relation, sample: int, answer: int, classes: int
+) -> Phase:
     """Make this the sample's one right answer. If it is an answer already, drop that pair."""
     phase = split_into_pairs(phase, [relation], classes)
-    pair = _pair(relation, sample, answer)
+    pair = TrialType.of(relation, sample, answer)
     if pair in phase.trials:
         return without_trials(phase, [pair])
     old = [t for t in phase.trials if t.relation == relation and t.sample_class == sample]
@@ -106,13 +107,13 @@ def toggle_answer(phase: Phase, relation: str, sample: int, answer: int, classes
     return join_into_relations(phase, [relation], classes) if len(counts) == 1 else phase
 
 
-def toggle_foil(phase: Phase, relation: str, sample: int, foil: int, classes: int) -> Phase:
+def toggle_foil(phase: Phase, relation: Relation, sample: int, foil: int, classes: int) -> Phase:
     """Allow or bar one class as a foil on the trials of one sample."""
     foils = dict(phase.foils)
     for answer in sorted(a for s, a in pairs_of(phase, relation, classes) if s == sample):
         if answer == foil:
             continue
-        pair = _pair(relation, sample, answer)
+        pair = TrialType.of(relation, sample, answer)
         pool = set(phase.foil_classes(relation, sample, answer, classes)) ^ {foil}
         foils.pop(pair, None)
         inherited = replace(phase, foils=foils).foil_classes(relation, sample, answer, classes)
@@ -121,22 +122,14 @@ def toggle_foil(phase: Phase, relation: str, sample: int, foil: int, classes: in
     return replace(phase, foils=foils)
 
 
-def derivable(earlier: Sequence[Phase]) -> dict[str, Kinship]:
-    """Every relation that follows from the training in these phases, with its type."""
-    trained = trained_before(earlier)[-1]
-    letters = sorted(set("".join(trained)))
-    kinships = {a + b: classify(a + b, trained) for a in letters for b in letters if a != b}
-    return {relation: kin for relation, kin in kinships.items() if kin.type != "unrelated"}
-
-
 def with_relations(
-    phase: Phase, relations: Iterable[str], earlier: Sequence[Phase], classes: int
+    phase: Phase, relations: Iterable[Relation], earlier: Sequence[Phase], classes: int
 ) -> Phase:
     """Add the relations that the phase lacks, with the answers that earlier training implies.
 
     So a test added after a reversal asks for the reversed answers.
     """
-    present = {trial.relation for trial in phase.trials}
+    present = phase.relations
     key = _latest_key(earlier, classes)
     trials: dict[TrialType, int | None] = {}
     for relation in relations:
@@ -144,27 +137,10 @@ def with_relations(
             continue
         pairs = _implied_pairs(relation, key, classes)
         if all(sample == answer for sample, answer in pairs):
-            trials[whole(relation)] = None
+            trials[TrialType.of(relation)] = None
         else:
-            trials.update({_pair(relation, *pair): None for pair in sorted(pairs)})
+            trials.update({TrialType.of(relation, *pair): None for pair in sorted(pairs)})
     return with_trials(phase, trials, classes)
-
-
-def _pair(relation: str, sample: int, answer: int) -> TrialType:
-    return TrialType(relation[0], relation[1], sample, answer)
-
-
-def _with_only(phase: Phase, trials: dict[TrialType, int]) -> Phase:
-    """Foils go when their trials do."""
-    relations = {trial.relation for trial in trials}
-
-    def used(trial: TrialType) -> bool:
-        if not trial.sample_class:
-            return trial.relation in relations
-        same = trial.sample_class == trial.answer_class
-        return trial in trials or (same and whole(trial.relation) in trials)
-
-    return replace(phase, trials=trials, foils={t: f for t, f in phase.foils.items() if used(t)})
 
 
 def _trials_of_a_pair(phase: Phase, classes: int) -> float:
@@ -174,11 +150,11 @@ def _trials_of_a_pair(phase: Phase, classes: int) -> float:
     return _TEST_TRIALS_OF_A_PAIR if phase.type == "test" else _TRAINING_TRIALS_OF_A_PAIR
 
 
-def _latest_key(phases: Sequence[Phase], classes: int) -> dict[str, Pairs]:
+def _latest_key(phases: Sequence[Phase], classes: int) -> dict[Relation, Pairs]:
     """Each trained relation's pairs. A sample keeps the answers of its latest training."""
-    key: dict[str, Pairs] = {}
+    key: dict[Relation, Pairs] = {}
     for phase in filter(teaches, phases):
-        taught: dict[str, Pairs] = {}
+        taught: dict[Relation, Pairs] = {}
         for trial in phase.trials:
             taught.setdefault(trial.relation, set()).update(trial.pairs(classes))
         for relation, pairs in taught.items():
@@ -187,14 +163,16 @@ def _latest_key(phases: Sequence[Phase], classes: int) -> dict[str, Pairs]:
     return key
 
 
-def _implied_pairs(relation: str, key: Mapping[str, Pairs], classes: int) -> Pairs:
+def _implied_pairs(relation: Relation, key: Mapping[Relation, Pairs], classes: int) -> Pairs:
     """Follow the key along a shortest route of sets. Empty if there is none."""
-    steps = {name[::-1]: {(b, a) for a, b in pairs} for name, pairs in key.items()} | dict(key)
-    reached = {relation[0]: {(number, number) for number in range(1, classes + 1)}}
-    queue = deque(relation[0])
-    while queue and relation[1] not in reached:
+    steps = {step.reversed: {(b, a) for a, b in pairs} for step, pairs in key.items()} | dict(key)
+    start, end = relation
+    reached = {start: {(number, number) for number in range(1, classes + 1)}}
+    queue = deque([start])
+    while queue and end not in reached:
         here = queue.popleft()
-        for name in sorted(name for name in steps if name[0] == here and name[1] not in reached):
-            reached[name[1]] = {(a, c) for a, b in reached[here] for s, c in steps[name] if s == b}
-            queue.append(name[1])
-    return reached.get(relation[1], set())
+        for (source, target), pairs in sorted(steps.items()):
+            if source == here and target not in reached:
+                reached[target] = {(a, c) for a, b in reached[here] for s, c in pairs if s == b}
+                queue.append(target)
+    return reached.get(end, set())

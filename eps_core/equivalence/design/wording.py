@@ -45,7 +45,7 @@ def criterion_text(phase: Phase) -> str:
 def overview(phases: Sequence[Phase]) -> str:
     """Such as "3 training phases (AB and BC) and 1 test"."""
     count = Counter(phase.type for phase in phases)
-    trained = dict.fromkeys(t.relation for p in phases if p.type == "train" for t in p.trials)
+    trained = {str(t.relation): None for p in phases if p.type == "train" for t in p.trials}
     which = f" ({listed(list(trained))})" if 0 < len(trained) <= 8 else ""
     parts = [
         "Pre-trained links" if count["pretrained"] else "",

@@ -166,20 +166,19 @@ class _TrialTable:
             self.entries.append((len(self.cells), 1, 1))
             self.cells.append((0, -1, 0, 0, 0))
             return
-        classes, foils = self._design.classes, self.width_of(phase) - 1
+        classes, foils, clip = self._design.classes, self.width_of(phase) - 1, self.clips.number
         tested: dict[int, dict[tuple[int, int], tuple[int, ...]]] = {}
         for trial, count in sorted(phase.trials.items()):
             pairs = trial.pairs(classes)
             self.entries.append((len(self.cells), len(pairs), count if foils else len(pairs)))
             row = self._row_of.get((index, trial.relation), -1)
-            samples, answers = (self.clips.number(letter, 0) for letter in trial.relation)
             for sample, answer in pairs:
                 numbers = phase.foil_classes(trial.relation, sample, answer, classes)
-                pool = tuple(answers + number for number in numbers) if foils else ()
+                pool = tuple(clip(trial.comparison_set, n) for n in numbers) if foils else ()
                 if pool not in self._pool_starts:
                     self._pool_starts[pool] = len(self.foils)
                     self.foils += pool
-                pair = (samples + sample, answers + answer)
+                pair = (clip(trial.sample_set, sample), clip(trial.comparison_set, answer))
                 self.cells.append((self._pool_starts[pool], row, *pair, len(pool)))
                 if row >= 0:
                     tested.setdefault(row, {})[pair] = pool

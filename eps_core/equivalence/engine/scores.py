@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from eps_core.equivalence.design.experiment import Grouping
 from eps_core.equivalence.design.phase import Phase, phase_names
 from eps_core.equivalence.design.relations import TYPES, Kinship, classify, stages, trained_before
+from eps_core.equivalence.stimuli import Relation
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,7 @@ class Row:
     """One relation in one test phase."""
 
     phase: int
-    relation: str
+    relation: Relation
     kinship: Kinship
     stage: int
     trials: int
@@ -90,7 +91,7 @@ class Scores:
 
 
 _LABELS: dict[Grouping, Callable[[Row], str]] = {
-    "relation": lambda row: row.relation,
+    "relation": lambda row: str(row.relation),
     "type": lambda row: row.kinship.type.capitalize(),
     "nodes": lambda row: row.kinship.label,
 }
@@ -117,7 +118,7 @@ def _rows(phases: tuple[Phase, ...], classes: int, comparisons: int) -> list[Row
     trained, stage = trained_before(phases), stages(phases, classes)
     rows: list[Row] = []
     for index, phase in enumerate(phases):
-        counts = Counter[str]()
+        counts = Counter[Relation]()
         for trial, count in phase.trials.items() if phase.type == "test" else ():
             counts[trial.relation] += count * phase.blocks
         chance = 1 / (phase.comparisons or comparisons)

@@ -16,6 +16,7 @@ from eps_core.equivalence.models.parameters import ENHANCED
 from eps_core.equivalence.replay.explanation import Explanation
 from eps_core.equivalence.replay.network import Network
 from eps_core.equivalence.replay.participant import LinkChange
+from eps_core.equivalence.stimuli import Relation
 
 BEGINNING = (
     "Memory is empty. Each stimulus will get a clip when it is first met, and feedback will "
@@ -63,14 +64,15 @@ def relation_text(sample: str, comparison: str, network: Network) -> str:
     """Such as "GA is equivalence across 5 nodes", by what has been trained so far."""
     sets, classes = network.clips.sets, network.clips.classes
     taught = network.trained.reshape(len(sets), classes, len(sets), classes).any(axis=(1, 3))
-    relation = sample[0] + comparison[0]
-    kinship = classify(relation, frozenset(sets[a] + sets[b] for a, b in np.argwhere(taught)))
+    relation = Relation(sample[0], comparison[0])
+    trained = frozenset(Relation(sets[a], sets[b]) for a, b in np.argwhere(taught))
+    kinship = classify(relation, trained)
     if kinship.nodes:
         nodes = counted(kinship.nodes, "node")
         return f"{relation} was never trained: it is {kinship.type} across {nodes}."
     return {
         "baseline": f"{relation} is a trained relation.",
-        "symmetry": f"{relation} is symmetry: only {relation[::-1]} was trained.",
+        "symmetry": f"{relation} is symmetry: only {relation.reversed} was trained.",
         "unrelated": f"No training connects {relation[0]} with {relation[1]}.",
     }[kinship.type]
 

@@ -49,7 +49,7 @@ class Results:
         def rows(group: GroupResults) -> Rows:
             names = phase_names(group.protocol.phases)
             for score, row in enumerate(group.protocol.scores.rows):
-                about = (row.phase + 1, row.relation, *row.kinship, row.trials)
+                about = (row.phase + 1, str(row.relation), *row.kinship, row.trials)
                 yield *about, *_measures(group, score), names[row.phase], row.stage
 
         return self._table(f"phase relation type nodes trials {_SCORE} name stage", rows, "trials")

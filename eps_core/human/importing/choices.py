@@ -7,9 +7,18 @@ import numpy as np
 
 from eps_core.base import limits
 from eps_core.base.problems import InputError
+from eps_core.base.wording import counted
 from eps_core.human.importing import cells
-from eps_core.human.importing.findings import Findings, counted, some
-from eps_core.human.importing.naming import NONE, PER_SET, Displays, Names, code_for, only
+from eps_core.human.importing.findings import Findings, some
+from eps_core.human.importing.naming import (
+    NONE,
+    PER_SET,
+    Displays,
+    Names,
+    name_for,
+    only,
+    stimulus_numbered,
+)
 from eps_core.human.importing.roles import squeezed
 from eps_core.human.importing.rows import Ints, Mask, Rows, firsts, numbered
 from eps_core.human.importing.stimuli import stem
@@ -88,7 +97,7 @@ def find_choices(displays: Displays, names: Names) -> Choices:
     answer = np.where(stated, answer, by_class)
     if (open_ := answer == NONE).any():
         cause = (
-            f"not just one comparison is of the class of {code_for(sample[np.argmax(open_)])}, so "
+            f"not just one comparison is of the class of {name_for(sample[np.argmax(open_)])}, so "
             "the right answer is unknown. Add a column that gives it (--column answer=NAME)."
         )
         raise rows.refusal(open_, "comparisons" if "comparisons" in rows else "sample", cause)
@@ -124,7 +133,7 @@ def _at(shown: Ints, place: Ints) -> Ints:
 def _by_name(rows: Rows, answer: Ints) -> bool:
     """Whether the answers are stimuli, and not keys such as F1 that look like them."""
     sets = np.unique(answer // PER_SET)
-    return len(rows) > 0 and not (len(sets) == 1 and code_for(answer[0])[0] == "F")
+    return len(rows) > 0 and not (len(sets) == 1 and stimulus_numbered(answer[0]).letter == "F")
 
 
 def _keyed(rows: Rows, role: str, stimulus: Ints, shown: Ints) -> Mask:
@@ -318,6 +327,6 @@ def _refuse_too_many(rows: Rows, sample: Ints, shown: Ints) -> None:
 def comparison_texts(shown: Ints) -> tuple[Ints, list[str]]:
     """Each row's number among the distinct displays, and those as "B2 B1 B3"."""
     numbers = numbered(*shown.T)
-    codes = {number: code_for(number) for number in np.unique(shown).tolist()}
+    codes = {number: name_for(number) for number in np.unique(shown).tolist()}
     rows = (row.tolist() for row in shown[firsts(numbers)])
     return numbers, [" ".join(filter(None, map(codes.__getitem__, row))) for row in rows]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from eps_core.base.problems import Problem, Severity
+from eps_core.base.wording import counted
 from eps_core.files.tables.reading import Sheet
 from eps_core.human.importing.layout import Layout
 from eps_core.human.importing.mapping import DataMapping
@@ -102,10 +103,6 @@ def without_flags(message: str) -> str:
 
 def role_name(role: str) -> str:
     return ROLES[role].name.lower()
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def some(items: Iterable[object], most: int = 5, joint: str = ", ") -> str:

@@ -48,7 +48,7 @@ class _Guess:
             self.offer("answer", self.roles.pop("correct"))  # the correct comparison was meant
         self._loops()
         self._by_names()
-        self._untangle()
+        self._settle_ambiguous_headers()
         self._find_pairs()
         self._by_contents()
         self._find_stages()
@@ -167,8 +167,8 @@ class _Guess:
             self.move("comparisons", "answer")
         self.roles["comparisons"] = places
 
-    def _untangle(self) -> None:
-        """Names that mean different things in different labs."""
+    def _settle_ambiguous_headers(self) -> None:
+        """Such as "target" and "answer", which mean different things in different labs."""
         roles = self.roles
         shown = roles.get("comparisons", [])
         if len(shown) == 1 and not self.peek(shown[0]).has_lists and not roles.get("answer"):
@@ -274,8 +274,9 @@ class _Guess:
         return {"train", "test"} <= stages
 
     def _always_right(self, index: int) -> bool:
-        pairs = zip(self.peek(self.roles["sample"][0]).codes, self.peek(index).codes, strict=True)
-        return all(sample[1:] == code[1:] for sample, code in pairs if sample and code)
+        samples = self.peek(self.roles["sample"][0]).stimuli
+        pairs = zip(samples, self.peek(index).stimuli, strict=True)
+        return all(a.class_number == b.class_number for a, b in pairs if a and b)
 
     def _by_contents(self) -> None:
         roles = self.roles

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from eps_core.base.jobs import Job, Progress, part
 from eps_core.base.problems import InputError
+from eps_core.base.wording import counted
 from eps_core.files.atomic import MANIFEST
 from eps_core.files.tables.reading import open_sheets
 from eps_core.human.data import USUAL_CRITERION, HumanData
-from eps_core.human.importing.findings import Findings, Table, counted, some
+from eps_core.human.importing.findings import Findings, Table, some
 from eps_core.human.importing.guessing import guess_layout
 from eps_core.human.importing.layout import require_usable
 from eps_core.human.importing.mapping import DataMapping

@@ -13,7 +13,7 @@ from eps_core.files.atomic import write_text
 from eps_core.files.text import decode, read_bytes
 from eps_core.human.importing.cells import stage_named
 from eps_core.human.importing.roles import find_role
-from eps_core.human.importing.stimuli import IGNORE, code_of, stem
+from eps_core.human.importing.stimuli import IGNORE, stem, stimulus_in
 
 _TABLES = ("columns", "stimuli", "keys", "phases")
 
@@ -31,13 +31,13 @@ class DataMapping:
         return replace(self, columns={**self.columns, find_role(role): given})
 
     def with_stimulus(self, name: str, code: str) -> Self:
-        found = IGNORE if code.strip().lower() == IGNORE else code_of(code)
-        if not found or found[1:] == "0":
+        found = stimulus_in(code)
+        if not (found.class_number if found else code.strip().lower() == IGNORE):
             raise InputError(
                 f'"{code}" is not a stimulus. For "{name}", write a set letter and a class '
                 f'number, such as A1, or "{IGNORE}".'
             )
-        return replace(self, stimuli={**self.stimuli, stem(name): found})
+        return replace(self, stimuli={**self.stimuli, stem(name): str(found or IGNORE)})
 
     def with_key(self, key: str, position: object) -> Self:
         number = 0 if str(position).strip().lower() == IGNORE else parse_count(position)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from string import ascii_uppercase
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from eps_core.base import limits
+from eps_core.equivalence.stimuli import Stimulus
 from eps_core.files.tables.cells import Column, Numbering
 from eps_core.human.importing import cells
 from eps_core.human.importing.findings import Findings, some
@@ -15,11 +17,11 @@ from eps_core.human.importing.rows import Ints, Mask, Rows, firsts, numbered
 from eps_core.human.importing.stimuli import (
     IGNORE,
     bracketed,
-    code_of,
-    codes_from_structure,
+    from_structure,
     is_placeholder,
     listed,
     stem,
+    stimulus_in,
 )
 
 NONE = -1
@@ -28,12 +30,18 @@ _MOST_NAMES = 5000
 _HOW_TO_NAME = 'Give its set and class (--stimulus "{name}=A1"), or ignore it ("{name}=ignore").'
 
 
-def number_of(code: str) -> int:
-    return (ord(code[0]) - ord("A")) * PER_SET + int(code[1:])
+def number_of(stimulus: Stimulus | None) -> int:
+    if stimulus is None:
+        return NONE
+    return ascii_uppercase.index(stimulus.letter) * PER_SET + stimulus.class_number
 
 
-def code_for(number: int) -> str:
-    return "" if number == NONE else f"{chr(ord('A') + number // PER_SET)}{number % PER_SET}"
+def stimulus_numbered(number: int) -> Stimulus:
+    return Stimulus(ascii_uppercase[number // PER_SET], int(number % PER_SET))
+
+
+def name_for(number: int) -> str:
+    return "" if number == NONE else str(stimulus_numbered(number))
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,14 +68,16 @@ class Names:
         self.findings = findings
         self.given = findings.given.stimuli
         self.numbers = Numbering()
-        self.codes: dict[str, str] = {}
+        self.meanings: dict[str, Stimulus | None] = {}
         self.first_class = 1  # in the log's names
 
-    def code(self, name: str) -> str:
-        """Empty if neither the mapping nor the name gives one."""
-        if name in self.given or not (code := code_of(name)):
-            return self.given.get(name, "")
-        return f"{code[0]}{min(int(code[1:]) + 1 - self.first_class, PER_SET - 1)}"
+    def meaning(self, name: str) -> Stimulus | None:
+        """None if neither the mapping nor the name gives one."""
+        if name in self.given:
+            return None if self.given[name] == IGNORE else Stimulus.parse(self.given[name])
+        if not (found := stimulus_in(name)):
+            return None
+        return Stimulus(found.letter, min(found.class_number + 1 - self.first_class, PER_SET - 1))
 
     def number(self, name: str) -> int:
         key = stem(name)
@@ -104,9 +114,8 @@ class Names:
     def stimulus(self, cell: str) -> int:
         """NONE unless the cell names one stimulus."""
         keys = [stem(item) for item in bracketed(cell)]
-        codes = {self.codes.get(key) or self.code(key) for key in keys}
-        found = [code for code in codes if code and code != IGNORE]
-        return number_of(found[0]) if len(found) == 1 else NONE
+        found = {self.meanings.get(key) or self.meaning(key) for key in keys} - {None}
+        return number_of(found.pop()) if len(found) == 1 else NONE
 
 
 def only(cell: str) -> str:
@@ -126,7 +135,9 @@ def find_displays(rows: Rows, names: Names) -> Displays:
     displays = Displays(rows, samples, shown)
     nothing_shown = (shown == NONE).all(axis=1) & (rows.has("comparisons") | (columns == 0))
     unanswered = rows["choice"].each(cells.is_no_response) & rows["correct"].each(cells.is_blank)
-    real = np.array([bool(code_of(name)) for name in names.numbers] + [False])[samples].any(axis=1)
+    real = np.array([bool(stimulus_in(name)) for name in names.numbers] + [False])[samples].any(
+        axis=1
+    )
     if (gap := nothing_shown & real & ~unanswered).any() and columns:
         message = f"There is a sample but no comparisons in {rows.places(gap)}."
         findings.warn("no-comparisons", message)
@@ -145,16 +156,17 @@ def name_stimuli(displays: Displays, names: Names) -> Displays:
     used = np.union1d(np.unique(displays.samples), np.unique(displays.shown))
     texts = list(names.numbers)
     in_use = [texts[number] for number in used if number != NONE]
-    if any(names.code(name)[1:] == "0" for name in in_use):
+    if any(found.class_number == 0 for found in map(names.meaning, in_use) if found):
         names.first_class = 0
         findings.note("class-zero", "The log counts classes from 0, so each was raised by 1.")
-    names.codes = {name: names.code(name) for name in in_use}
-    sets = {code[0] for code in names.codes.values() if code}
+    names.meanings = {name: names.meaning(name) for name in in_use}
+    sets = {found.letter for found in names.meanings.values() if found}
     if len(sets) < 2 and not any(names.given.get(name) for name in in_use) and in_use:
-        names.codes = _from_structure(displays, names, texts) or names.codes
-    findings.stimuli.update(sorted(names.codes.items(), key=lambda item: item[::-1]))
+        names.meanings = _named_by_structure(displays, names, texts) or names.meanings
+    codes = sorted((str(found or ""), name) for name, found in names.meanings.items())
+    findings.stimuli.update((name, code) for code, name in codes)
 
-    table = [number_of(code) if (code := names.codes.get(name)) else NONE for name in texts]
+    table = [number_of(names.meanings.get(name)) for name in texts]
     lookup = np.array([*table, NONE], np.int16)
     samples, shown = lookup[displays.samples], lookup[displays.shown]
     # Practice with other stimuli is left out, but only where it is clearly apart from the rest.
@@ -188,7 +200,7 @@ def _without_fillers(displays: Displays, names: Names) -> Displays:
     ordered, texts = np.sort(displays.shown, axis=1), list(names.numbers)
     twice = np.unique(ordered[:, 1:][ordered[:, 1:] == ordered[:, :-1]]).tolist()
     real = {NONE, *np.unique(displays.samples), *np.unique(names.known(displays.rows["choice"]))}
-    fillers = [number for number in twice if number not in real and not names.code(texts[number])]
+    fillers = [n for n in twice if n not in real and not names.meaning(texts[n])]
     names.findings.stimuli.update((texts[number], IGNORE) for number in fillers)
     return replace(displays, shown=np.where(np.isin(displays.shown, fillers), NONE, displays.shown))
 
@@ -210,7 +222,9 @@ def _sample_apart(displays: Displays) -> Displays:
     return replace(displays, shown=np.where((shown == sample) & alone[:, None], NONE, shown))
 
 
-def _from_structure(displays: Displays, names: Names, texts: list[str]) -> dict[str, str]:
+def _named_by_structure(
+    displays: Displays, names: Names, texts: list[str]
+) -> dict[str, Stimulus | None]:
     rows = displays.rows
     answer = names.known(rows["answer"])
     right = rows["correct"].each(lambda cell: cells.right_or_wrong(cell) is True)
@@ -218,19 +232,18 @@ def _from_structure(displays: Displays, names: Names, texts: list[str]) -> dict[
     sure = np.flatnonzero((answer != NONE) & ((displays.samples != NONE).sum(axis=1) == 1))
     sample = displays.samples.max(axis=1)
     distinct = sure[firsts(numbered(sample[sure], answer[sure], *displays.shown[sure].T))]
-    found = codes_from_structure(
+    found = from_structure(
         (int(sample[row]), int(answer[row]), tuple(set(displays.shown[row].tolist()) - {NONE}))
         for row in distinct
     )
-    codes = {texts[number]: code for number, code in found.items()}
-    if codes.keys() != names.codes.keys():
+    if {texts[number] for number in found} != names.meanings.keys():
         return {}
     names.findings.note(
         "named-by-structure",
         "The stimuli's names give no set and class, so these were worked out from which stimuli "
         "appear together and which answers are right. Sets are lettered as they first appear.",
     )
-    return codes
+    return {texts[number]: stimulus for number, stimulus in found.items()}
 
 
 def _refuse_unknown(displays: Displays, samples: Ints, shown: Ints, texts: list[str]) -> None:
@@ -252,10 +265,10 @@ def _refuse_unknown(displays: Displays, samples: Ints, shown: Ints, texts: list[
 
 
 def _warn_of_shared_codes(names: Names, findings: Findings) -> None:
-    spellings: dict[str, list[str]] = {}
-    for name, code in names.codes.items():
-        if code and name not in names.given:
-            spellings.setdefault(code, []).append(name)
+    spellings: dict[Stimulus, list[str]] = {}
+    for name, stimulus in names.meanings.items():
+        if stimulus and name not in names.given:
+            spellings.setdefault(stimulus, []).append(name)
     if shared := [f"{some(held, 3, ' and ')} as {c}" for c, held in spellings.items() if held[1:]]:
         message = f"Different names were read as one stimulus: {some(shared, 3, '; ')}. "
         findings.warn("shared-code", message + "If they differ, give each its own set and class.")

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from functools import cached_property
 from itertools import combinations
 
+from eps_core.equivalence.stimuli import Stimulus
 from eps_core.files.tables.reading import Sheet
 from eps_core.human.importing import cells
-from eps_core.human.importing.stimuli import bracketed, code_of, is_placeholder, listed, stem
+from eps_core.human.importing.stimuli import bracketed, is_placeholder, listed, stem, stimulus_in
 
 
 class Peek:
@@ -17,7 +18,7 @@ class Peek:
     @cached_property
     def has_stimuli(self) -> bool:
         def named(value: str) -> bool:
-            return any(map(code_of, listed(value)))
+            return any(map(stimulus_in, listed(value)))
 
         found = {value for value in self.values if named(value)}
         real = sum(not is_placeholder(cell) and not cells.is_no_response(cell)
@@ -31,13 +32,13 @@ class Peek:
 
     @cached_property
     def lists_stimuli(self) -> bool:
-        named = (sum(map(bool, map(code_of, listed(value)))) for value in self.values)
+        named = (sum(map(bool, map(stimulus_in, listed(value)))) for value in self.values)
         return 2 * sum(count > 1 for count in named) > len(self.values)
 
     @cached_property
-    def codes(self) -> list[str]:
-        found = {v: next(filter(None, map(code_of, bracketed(v))), "") for v in self.values}
-        return [found.get(cell, "") for cell in self.cells]
+    def stimuli(self) -> list[Stimulus | None]:
+        found = {value: _first_stimulus(bracketed(value)) for value in self.values}
+        return [found.get(cell) for cell in self.cells]
 
     @cached_property
     def is_count(self) -> bool:
@@ -64,9 +65,13 @@ class Peek:
 
     def is_of_other_sets(self, other: "Peek") -> bool:
         """Whether, in most rows, the two name stimuli of different sets."""
-        theirs = [next(filter(None, map(code_of, listed(cell))), "") for cell in other.cells]
-        pairs = [(a, b) for a, b in zip(self.codes, theirs, strict=True) if a and b]
-        return 2 * sum(a[0] != b[0] for a, b in pairs) > len(pairs)
+        theirs = [_first_stimulus(listed(cell)) for cell in other.cells]
+        pairs = [(a, b) for a, b in zip(self.stimuli, theirs, strict=True) if a and b]
+        return 2 * sum(a.letter != b.letter for a, b in pairs) > len(pairs)
+
+
+def _first_stimulus(names: list[str]) -> Stimulus | None:
+    return next(filter(None, map(stimulus_in, names)), None)
 
 
 def never_equal(peeks: Mapping[int, Peek]) -> list[int]:
@@ -75,7 +80,7 @@ def never_equal(peeks: Mapping[int, Peek]) -> list[int]:
     clash = {
         pair
         for pair in combinations(indices, 2)
-        if any(a and a == b for a, b in zip(*(peeks[i].codes for i in pair), strict=True))
+        if any(a and a == b for a, b in zip(*(peeks[i].stimuli for i in pair), strict=True))
     }
     for size in range(len(indices), 1, -1):
         for group in combinations(indices, size):

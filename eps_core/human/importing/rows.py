@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from eps_core.base import limits
 from eps_core.base.jobs import Job, part
 from eps_core.base.problems import InputError
+from eps_core.base.wording import counted
 from eps_core.files.tables.cells import Column
 from eps_core.files.tables.reading import Body, read_columns, too_many_rows
 from eps_core.human.importing import cells
-from eps_core.human.importing.findings import Findings, Table, counted, role_name, some
+from eps_core.human.importing.findings import Findings, Table, role_name, some
 from eps_core.human.importing.restating import restate
 from eps_core.human.importing.roles import role_by_name, squeezed
 from eps_core.human.importing.stimuli import stem

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eps_core.equivalence.design.relations import TYPES, classify
+from eps_core.equivalence.stimuli import Relation
 from eps_core.files.tables.cells import Column
 from eps_core.human.importing import cells
 from eps_core.human.importing.findings import Findings, some
@@ -94,15 +95,16 @@ def relation_types(person: Ints, relation: Column, stages: Stages) -> tuple[Ints
     changes[news] = True
     is_news = np.zeros(len(person), bool)
     is_news[news] = True
-    histories: dict[frozenset[str], int] = {}
-    history, numbers = frozenset[str](), []
+    relations = [Relation.parse(name) for name in relation.values]
+    histories: dict[frozenset[Relation], int] = {}
+    history, numbers = frozenset[Relation](), []
     for row in np.flatnonzero(changes).tolist():
         history = frozenset() if fresh[row] else history
-        history = history | {relation[row]} if is_news[row] else history
+        history = history | {relations[relation.codes[row]]} if is_news[row] else history
         numbers.append(histories.setdefault(history, len(histories)))
     state = np.array(numbers)[np.cumsum(changes) - 1]
     cases, known = numbered(state, relation.codes), list(histories)
-    kinships = [classify(relation[row], known[state[row]]) for row in firsts(cases)]
+    kinships = [classify(relations[relation.codes[at]], known[state[at]]) for at in firsts(cases)]
     kinds = np.array([TYPES.index(kinship.type) for kinship in kinships], np.int8)[cases]
     nodes = np.array([NO_NODES if k.nodes is None else k.nodes for k in kinships], np.int8)[cases]
     return np.where(stages.test, kinds, 0), np.where(stages.test, nodes, 0)
@@ -152,11 +154,12 @@ def _by_structure(
     findings: Findings,
 ) -> Ints:
     """With nothing else to go by, a stretch is a test if it has a relation that can be derived."""
-    members: dict[int, list[str]] = {}
+    relations = [Relation.parse(name) for name in relation.values]
+    members: dict[int, list[Relation]] = {}
     for row in firsts(numbered(stretch, relation.codes)).tolist():
-        members.setdefault(int(stretch[row]), []).append(relation[row])
+        members.setdefault(int(stretch[row]), []).append(relations[relation.codes[row]])
     fresh, decided = starts(person), []
-    trained = frozenset[str]()
+    trained = frozenset[Relation]()
     by_name: dict[str, int] = {}
     for index, row in enumerate(firsts(stretch).tolist()):
         trained = frozenset() if fresh[row] else trained

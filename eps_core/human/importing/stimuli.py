@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Iterable
 
+from eps_core.equivalence.stimuli import Stimulus
 from eps_core.human.importing.cells import is_blank, number_in
 
 IGNORE = "ignore"  # in a mapping: this name is not a stimulus
@@ -38,8 +39,8 @@ def is_placeholder(name: str) -> bool:
 
 
 @functools.lru_cache(maxsize=4096)
-def code_of(name: str) -> str | None:
-    """ "A1" for `a1`, `A_01` or `images/1A.png`. None if the name does not say."""
+def stimulus_in(name: str) -> Stimulus | None:
+    """A1 for `a1`, `A_01` or `images/1A.png`. None if the name does not say."""
     text = stem(name)
     if number_in(text) is not None:  # 1.2E+01 is no member of set E
         return None
@@ -47,8 +48,8 @@ def code_of(name: str) -> str | None:
         matches = [match]
     else:
         matches = list(_WITHIN.finditer(text))
-    codes = {f"{(m[1] or m[4]).upper()}{int(m[2] or m[3])}" for m in matches}
-    return codes.pop() if len(codes) == 1 else None
+    found = {Stimulus((m[1] or m[4]).upper(), int(m[2] or m[3])) for m in matches}
+    return found.pop() if len(found) == 1 else None
 
 
 def pair_in(cell: str) -> tuple[str, str] | None:
@@ -84,12 +85,12 @@ def listed(cell: str) -> list[str]:
     return re.findall(r"[A-Za-z][0-9]+", cell) if run else [cell]
 
 
-def codes_from_structure(trials: Iterable[tuple[int, int, tuple[int, ...]]]) -> dict[int, str]:
-    """Codes for stimuli with arbitrary names, from (sample, answer, comparisons) in order.
+def from_structure(trials: Iterable[tuple[int, int, tuple[int, ...]]]) -> dict[int, Stimulus]:
+    """The stimuli that arbitrary names stand for, from (sample, answer, comparisons) in order.
 
     Comparisons shown together are one set, and a sample is of its answer's class. Samples that
-    are never comparisons are one set if they share comparisons. If that leaves two stimuli with
-    one code, the structure does not settle it, and the result is empty.
+    are never comparisons are one set if they share comparisons. If that leaves two names for
+    one stimulus, the structure does not settle it, and the result is empty.
     """
     from networkx.utils import UnionFind
 
@@ -104,13 +105,7 @@ def codes_from_structure(trials: Iterable[tuple[int, int, tuple[int, ...]]]) -> 
     fellows: dict[int, int] = {}
     for sample, comparison_set in [(s, sets[a]) for s, a, _ in rows if s not in compared]:
         sets.union(sample, fellows.setdefault(comparison_set, sample))
-    letters: dict[int, int] = {}
-    numbers: dict[int, int] = {}
-    for name in sorted(order):
-        numbers.setdefault(classes[name], len(numbers) + 1)
-    codes = {
-        name: chr(ord("A") + letters.setdefault(sets[name], len(letters)))
-        + str(numbers[classes[name]])
-        for name in order
-    }
-    return codes if len(set(codes.values())) == len(codes) and len(letters) <= 26 else {}
+    letters = {s: chr(ord("A") + at) for at, s in enumerate(dict.fromkeys(sets[n] for n in order))}
+    numbers = {c: at for at, c in enumerate(dict.fromkeys(classes[n] for n in sorted(order)), 1)}
+    found = {name: Stimulus(letters[sets[name]], numbers[classes[name]]) for name in order}
+    return found if len(set(found.values())) == len(found) and len(letters) <= 26 else {}

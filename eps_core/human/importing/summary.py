@@ -8,6 +8,7 @@ import pandas as pd
 
 from eps_core.base.problems import InputError
 from eps_core.equivalence.design.notation import parse_trial_type
+from eps_core.equivalence.stimuli import Relation
 from eps_core.files.tables.cells import Column
 from eps_core.human.importing import cells
 from eps_core.human.importing.findings import Findings
@@ -50,15 +51,19 @@ def scores_of(rows: Rows, findings: Findings) -> pd.DataFrame:
     return _pooled(pd.concat(parts, ignore_index=True), findings)
 
 
-def relation_in(text: str) -> str:
-    """ "AB" for "ab", "A-B", "A1B1" or "Symmetry (AB)"; otherwise empty."""
+def relation_in(text: str) -> Relation | None:
+    """AB for "ab", "A-B", "A1B1" or "Symmetry (AB)"."""
     if cells.type_named(text) and len(squeezed(text)) == 2:
-        return ""
+        return None
     try:
         return parse_trial_type(text.rstrip(" (%).")).relation
     except InputError:
-        found = ["".join(match) for match in _RELATION.findall(text)]
-        return found[0] if len(found) == 1 and not cells.type_named(found[0]) else ""
+        found = [Relation(*filter(None, match)) for match in _RELATION.findall(text)]
+        return found[0] if len(found) == 1 and not cells.type_named(str(found[0])) else None
+
+
+def _is_reflexive(cell: str) -> bool:
+    return (relation := relation_in(cell)) is not None and relation.reflexive
 
 
 def _without_non_scores(rows: Rows, findings: Findings) -> Rows:
@@ -85,7 +90,7 @@ def _without_non_scores(rows: Rows, findings: Findings) -> Rows:
     rows = without(training, "of training")
     identity = rows["type"].each(lambda cell: bool(re.search("reflex|identi", cell, re.I)))
     if len(rows.columns.get("relation", ())) == 1:
-        identity |= rows["relation"].each(lambda c: len(set(relation_in(c))) == 1)
+        identity |= rows["relation"].each(_is_reflexive)
     return without(identity, "identity matching")
 
 
@@ -246,7 +251,7 @@ def _frame(rows: Rows, relation: Column, kind: Column, share: Ints, trials: Ints
             "participant": categories(rows["participant"]),
             "name": categories(name),
             "cycle": np.nan_to_num(rows["cycle"].each(_number, float), nan=1).clip(1, 1e6) // 1,
-            "relation": categories(either(relation_in)),
+            "relation": categories(either(lambda cell: str(relation_in(cell) or ""))),
             "type": categories(types),
             "nodes": np.where(
                 early, np.nan, np.where(np.isnan(nodes), named, nodes).clip(0, 99) // 1

@@ -9,11 +9,19 @@ import pandas as pd
 from eps_core.base.jobs import Job, Progress
 from eps_core.base.problems import InputError
 from eps_core.equivalence.design.relations import TYPES
+from eps_core.equivalence.stimuli import Relation
 from eps_core.files.tables.cells import Column
 from eps_core.human.importing import cells
 from eps_core.human.importing.choices import Choices, answered, comparison_texts, find_choices
 from eps_core.human.importing.findings import Findings, some
-from eps_core.human.importing.naming import PER_SET, Names, code_for, find_displays, name_stimuli
+from eps_core.human.importing.naming import (
+    PER_SET,
+    Names,
+    find_displays,
+    name_for,
+    name_stimuli,
+    stimulus_numbered,
+)
 from eps_core.human.importing.rows import (
     Ints,
     Mask,
@@ -131,8 +139,9 @@ def _table(choices: Choices, findings: Findings) -> pd.DataFrame:
     person, correct = people(rows), choices.choice == choices.answer
     pairs = (choices.sample // PER_SET).astype(np.int32) * PER_SET + choices.answer // PER_SET
     kinds = numbered(pairs)
-    letters = [chr(65 + p // PER_SET) + chr(65 + p % PER_SET) for p in pairs[firsts(kinds)]]
-    relation = Column(kinds.astype(np.int32), letters)
+    examples = zip(choices.sample[firsts(kinds)], choices.answer[firsts(kinds)], strict=True)
+    names = [str(Relation(*(stimulus_numbered(n).letter for n in pair))) for pair in examples]
+    relation = Column(kinds.astype(np.int32), names)
     stages = find_stages(rows, person, relation, correct, findings)
     kind, nodes = relation_types(person, relation, stages)
     if not stages.feedback.any():
@@ -155,7 +164,7 @@ def _table(choices: Choices, findings: Findings) -> pd.DataFrame:
 
     def stimuli(numbers: Ints) -> Any:
         found = numbered(numbers)
-        return categories(Column(found, [code_for(n) for n in numbers[firsts(found)].tolist()]))
+        return categories(Column(found, [name_for(n) for n in numbers[firsts(found)].tolist()]))
 
     return pd.DataFrame(
         {

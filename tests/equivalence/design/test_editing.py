@@ -13,6 +13,9 @@ from eps_core.equivalence.design.routing import go_back_target
 from eps_core.equivalence.design.templates import new_experiment
 from eps_core.equivalence.design.trial_edits import parse_trials
 from eps_core.equivalence.design.validation import check
+from eps_core.equivalence.stimuli import Relation
+
+AB, BA, BC, CA = map(Relation.parse, ["AB", "BA", "BC", "CA"])
 
 
 def phase(type, text, **rules):
@@ -78,7 +81,7 @@ def test_a_group_edits_the_shared_phases_until_it_has_its_own():
 
 def test_a_set_outlives_its_last_arrow_until_it_is_removed():
     start = Experiment(phases=(phase("train", "AB"), phase("train", "BC")))
-    cut = editing.remove_relation(start, None, "BC", trained=True)
+    cut = editing.remove_relation(start, None, BC, trained=True)
     assert len(cut.phases) == 1
     assert editing.letters_of(cut, None) == ["A", "B", "C"]
     assert editing.letters_of(editing.remove_set(start, None, "C"), None) == ["A", "B"]
@@ -100,30 +103,30 @@ def test_new_trials_match_the_counts_already_there():
 
 
 def test_splitting_and_joining_keep_the_block_size():
-    split = trial_edits.split_into_pairs(phase("train", "AB=10 BC=6"), ["AB"], 3)
+    split = trial_edits.split_into_pairs(phase("train", "AB=10 BC=6"), [AB], 3)
     assert shown(split) == {"A1B1": 4, "A2B2": 3, "A3B3": 3, "BC": 6}
-    assert shown(trial_edits.join_into_relations(split, ["AB"], 3)) == {"AB": 10, "BC": 6}
+    assert shown(trial_edits.join_into_relations(split, [AB], 3)) == {"AB": 10, "BC": 6}
 
 
 def test_clicking_answers_reverses_drops_and_restores_pairs():
     start = phase("train", "AB")
-    moved = trial_edits.toggle_answer(start, "AB", 1, 2, 3)
+    moved = trial_edits.toggle_answer(start, AB, 1, 2, 3)
     assert shown(moved) == {"A1B2": 10, "A2B2": 10, "A3B3": 10}
-    assert trial_edits.toggle_answer(moved, "AB", 1, 1, 3) == start
-    assert shown(trial_edits.toggle_answer(start, "AB", 3, 3, 3)) == {"A1B1": 10, "A2B2": 10}
+    assert trial_edits.toggle_answer(moved, AB, 1, 1, 3) == start
+    assert shown(trial_edits.toggle_answer(start, AB, 3, 3, 3)) == {"A1B1": 10, "A2B2": 10}
 
 
 def test_foils_toggle_and_leave_with_their_trials():
     start = phase("train", "AB BC", comparisons=2)
-    barred = trial_edits.toggle_foil(start, "AB", 1, 3, 3)
-    assert barred.foil_classes("AB", 1, 1, 3) == [2]
-    assert trial_edits.toggle_foil(barred, "AB", 1, 3, 3) == start
+    barred = trial_edits.toggle_foil(start, AB, 1, 3, 3)
+    assert barred.foil_classes(AB, 1, 1, 3) == [2]
+    assert trial_edits.toggle_foil(barred, AB, 1, 3, 3) == start
     assert trial_edits.without_trials(barred, parse_trials("AB")).foils == {}
 
 
 def test_tests_added_after_a_reversal_ask_for_the_reversed_answers():
     earlier = [phase("train", "AB BC"), phase("train", "B1C2 B2C1")]
-    test = trial_edits.with_relations(Phase("test"), ["BA", "CA"], earlier, 3)
+    test = trial_edits.with_relations(Phase("test"), [BA, CA], earlier, 3)
     assert shown(test) == {"BA": 9, "C1A2": 3, "C2A1": 3, "C3A3": 3}
 
 

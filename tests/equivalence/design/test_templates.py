@@ -48,7 +48,8 @@ def test_the_largest_design_stays_within_the_limits():
 
 def test_structures():
     found = [baseline_relations(Template(members=4, structure=name)) for name in CHOICES[0]]
-    assert found == [["AB", "BC", "CD"], ["AB", "AC", "AD"], ["BA", "CA", "DA"]]
+    names = [list(map(str, relations)) for relations in found]
+    assert names == [["AB", "BC", "CD"], ["AB", "AC", "AD"], ["BA", "CA", "DA"]]
 
 
 def test_baseline_orders():

@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from eps_core.equivalence.design.editing import empty_experiment
+from eps_core.equivalence.stimuli import Relation
 from eps_gui.design.tab import DesignTab
 
 LEFT = Qt.MouseButton.LeftButton
@@ -88,7 +89,8 @@ class User:
     def click_in_diagram(self, name):
         QApplication.processEvents()
         places = self.tab.structure.diagram.places
-        point = places.lines[name].pointAt(0.3) if name[1:] else places.boxes[name].center()
+        box = places.boxes.get(name)
+        point = box.center() if box else places.lines[Relation.parse(name)].pointAt(0.3)
         self.click(self.tab.structure.diagram, point.toPoint())
 
     def _return_to_window(self):

@@ -17,6 +17,7 @@ from eps_core.equivalence.design.methods import methods_text
 from eps_core.equivalence.design.phase import Phase, phase_names
 from eps_core.equivalence.design.templates import new_experiment
 from eps_core.equivalence.design.trial_edits import parse_trials
+from eps_core.equivalence.stimuli import Relation
 from eps_core.files.experiment.examples import examples, load_example
 from eps_gui.design.diagram_layout import Arrow
 from eps_gui.design.new_experiment import RebuildDialog
@@ -39,7 +40,10 @@ def test_dragging_in_an_empty_document_starts_a_training_phase(user, tab):
     assert user.phases == (Phase("train", trials=parse_trials("AB=30")),)
     user.click(tab.phase_list.add_test)
     user.draw("BA")
-    assert tab.structure.diagram.arrows == [Arrow("BA", False, True), Arrow("AB", True, False)]
+    assert tab.structure.diagram.arrows == [
+        Arrow(Relation("B", "A"), False, True),
+        Arrow(Relation("A", "B"), True, False),
+    ]
 
 
 def test_delete_removes_an_arrow_from_this_phase_or_else_from_all(user, tab, standard):

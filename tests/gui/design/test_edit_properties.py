@@ -14,6 +14,7 @@ from eps_core.equivalence.design.methods import methods_text
 from eps_core.equivalence.design.phase import TrialType
 from eps_core.equivalence.design.templates import find_answer, new_experiment
 from eps_core.equivalence.design.validation import check
+from eps_core.equivalence.stimuli import Relation
 from eps_core.files.experiment.document import experiment_text, parse_experiment
 from eps_gui.design.fields import parse_share
 
@@ -22,7 +23,7 @@ words = st.text(max_size=8).map(str.strip)
 shares = st.floats(0, 1)
 numbers = st.integers(1, 3)
 letters = pick("ABCDE")
-relations = st.permutations("ABCD").map(lambda order: "".join(order[:2]))
+relations = st.permutations("ABCD").map(lambda order: Relation(*order[:2]))
 types = pick(["train", "test", "delay", "pretrained"])
 templates = st.builds(
     Template,

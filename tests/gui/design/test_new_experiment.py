@@ -28,7 +28,7 @@ def test_it_offers_a_standard_design_an_empty_one_and_conditioning(user, dialog)
 def test_the_preview_follows_the_answers(user, dialog):
     user.choose(dialog.form.controls["structure"], "Many-to-one")
     user.choose(dialog.form.controls["protocol"], "Simple-to-complex")
-    assert [a.relation for a in dialog.form.diagram.arrows if a.trained] == ["BA", "CA"]
+    assert [str(a.relation) for a in dialog.form.diagram.arrows if a.trained] == ["BA", "CA"]
     assert "Symmetry AB" in dialog.form.phases.item(1).text()
     expected = Template(structure="many-to-one", protocol="simple-to-complex")
     assert dialog.experiment().template == expected
