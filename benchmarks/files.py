@@ -11,7 +11,7 @@ from benchmarks.harness import Figure, median_seconds, report
 from eps_core import kinds
 from eps_core.base import limits
 from eps_core.base.jobs import finish
-from eps_core.export import output
+from eps_core.export.folder import Options, write_results
 from eps_core.files.experiment.examples import load_example
 
 _PHASE = '[[phase]]\ntype = "train"\ntrials = { AB = 30 }\n'
@@ -35,9 +35,9 @@ def measure() -> list[Figure]:
             (folder / "a.toml").write_text(text)
             refusals.append(_eps("check", str(folder / "a.toml"), status=2))
         results = finish(kinds.simulate(load_example("fig2c")))
-        options = output.Options(formats=())
+        options = Options(formats=())
         saving = median_seconds(
-            lambda: finish(output.write_results(results, folder / "out", options)),
+            lambda: finish(write_results(results, folder / "out", options)),
             repeats=51,
             clock=time.thread_time,
         )

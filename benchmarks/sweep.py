@@ -16,7 +16,7 @@ from eps_core.analysis.sweep import cells
 from eps_core.analysis.sweep.grid import Sweep
 from eps_core.base.jobs import cores, finish
 from eps_core.conditioning.parameters import ADDED_ELEMENTS, PEARCE, RESCORLA_WAGNER
-from eps_core.export.output import Options
+from eps_core.export.folder import Options
 from eps_core.export.sweep import sweep_in_folder, write_sweep
 from eps_core.files.experiment.examples import load_example
 

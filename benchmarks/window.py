@@ -171,20 +171,21 @@ def _use(folder: Path) -> None:
 
 def _stalls(session: _Session, folder: Path) -> dict[str, float]:
     """Each measure lasts until the job has ended and its outcome has been drawn."""
-    from eps_core.export import exports, output
+    from eps_core.export.folder import CHART_FORMATS, Options, write_results
+    from eps_core.export.single_files import write_trial_log, write_workbook
     from eps_core.files.experiment.examples import load_example
 
     window, results, log = session.window, session.workspace.results, folder / "trials.csv"
-    everything = output.Options(output.CHART_FORMATS, report=True)
+    everything = Options(CHART_FORMATS, report=True)
     found = {
         "exporting everything": session.stall_during(
-            lambda: output.write_results(results, folder / "all", everything)
+            lambda: write_results(results, folder / "all", everything)
         ),
         "exporting a workbook": session.stall_during(
-            lambda: exports.write_workbook(results, folder / "all.xlsx")
+            lambda: write_workbook(results, folder / "all.xlsx")
         ),
         "exporting a log of 700,000 trials": session.stall_during(
-            lambda: exports.write_trial_log(load_example("fig2a"), log)
+            lambda: write_trial_log(load_example("fig2a"), log)
         ),
         "running 100,000 participants": session.load("fig2a", participants=100_000),
     }

@@ -13,7 +13,7 @@ from eps_core.figures.render import save_chart
 from eps_core.figures.style import Style
 from eps_core.files.experiment.document import read_experiment
 from eps_core.views.sweep import Plot
-from eps_core.views.sweep_choices import View, measures_of
+from eps_core.views.sweep_choices import SweepView, measures_of
 
 STRUCTURES = "structure=linear-series,one-to-many,many-to-one"
 docs = Path(__file__).parent
@@ -21,7 +21,9 @@ experiment = read_experiment(docs / "three-by-five.toml").experiment
 
 results = finish(run_sweep(Sweep.of(experiment, "k2=0:5:11", STRUCTURES)))
 measure = next(one for one in measures_of(results) if one.parts == ("equivalence",))
-chart = replace(Plot(results, View(measure)).chart(), title="Equivalence in three classes of five")
+chart = replace(
+    Plot(results, SweepView(measure)).chart(), title="Equivalence in three classes of five"
+)
 save_chart(chart, docs / "images" / "training-structures.png", Style(dpi=110))
 
 variants = {

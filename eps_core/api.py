@@ -7,16 +7,16 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from eps_core import kinds
+from eps_core import groups, kinds
 from eps_core.base.jobs import finish
-from eps_core.base.problems import InputError, refuse_errors, suggest
+from eps_core.base.problems import InputError, refuse_errors
 from eps_core.base.version import __version__
-from eps_core.equivalence.design.experiment import Experiment as EquivalenceExperiment
-from eps_core.export import output
+from eps_core.export.folder import CHART_FORMATS, Options, write_folder
 from eps_core.figures.style import Style
 from eps_core.files.experiment import examples as shipped
-from eps_core.files.experiment.document import AnyExperiment, write_experiment
+from eps_core.files.experiment.document import AnyExperiment, equivalence_only, write_experiment
 from eps_core.files.fields import as_choice, as_count, as_number, located
+from eps_core.views.run import charts_job
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -48,14 +48,14 @@ def import_data(
 
     `criterion` is the share correct that passes a test, for the yield.
     """
-    from eps_core.views.people import charts
+    from eps_core.views.people import people_charts
 
     data = _read_data(paths, mapping)
     if criterion is not None:
         if not 0 <= (share := as_number(criterion)) <= 1:
             raise InputError("criterion is a share from 0 to 1. For 90%, write 0.9.")
         data = replace(data, criterion=share)
-    return Results(data.tables(), partial(charts, data), data.findings.account(), data=data)
+    return Results(data.tables(), partial(people_charts, data), data.findings.account(), data=data)
 
 
 class Experiment:
@@ -76,7 +76,7 @@ class Experiment:
         """`change(gamma=0.01, participants=200, seed=2)`, or `change({"pearce.beta": 0.3})`."""
         design = self._design
         for key, value in {**(settings or {}), **more}.items():
-            if key == "seed" or (key == "participants" and design.kind == "equivalence"):
+            if key == "seed" or (key == "participants" and kinds.of(design).has_participants):
                 with located((key,)):
                     count: dict[str, Any] = {key: as_count(value)}
                 design = replace(design, **count)
@@ -102,7 +102,7 @@ class Experiment:
         """Simulate. `jobs` is the number of cores, and never changes the results."""
         warnings = self.check()
         results = finish(kinds.simulate(self._design, _cores(jobs)))
-        charts, notes = partial(kinds.charts, results), [*warnings, *results.notes]
+        charts, notes = lambda: finish(charts_job(results)), [*warnings, *results.notes]
         return Results(kinds.tables(results), charts, notes, self._design, run=results)
 
     def sweep(self, vary: Mapping[str, Any], *, jobs: int | None = None) -> "Results":
@@ -134,12 +134,13 @@ class Experiment:
     ) -> "Results":
         """Estimate the `free` parameters from people's data, for each person or pooled."""
         from eps_core.analysis.fitting.fit import FitOptions, fit
-        from eps_core.views.fit import charts
+        from eps_core.views.fit import fit_charts
 
-        design, data = self._equivalence("fitted"), _read_data(paths, mapping)
+        design = equivalence_only(self._design, "Only an equivalence experiment can be fitted.")
+        data = _read_data(paths, mapping)
         fitted = finish(fit(design, data, free, FitOptions(pooled=pooled)))
         notes = [*data.findings.account(), *fitted.notes]
-        return Results(fitted.tables(), partial(charts, fitted), notes, design, data)
+        return Results(fitted.tables(), partial(fit_charts, fitted), notes, design, data)
 
     def replay(
         self, participant: int, *, group: str | None = None, trial: int | None = None
@@ -149,23 +150,16 @@ class Experiment:
         from eps_core.equivalence.replay.playback import participant_playback
         from eps_core.figures.network.chart import frame_chart
 
-        design = self._equivalence("replayed")
-        names = [each.name for each in design.groups]
-        if group is not None and group not in names:
-            raise InputError(f'There is no group "{group}". {suggest(group, names)}')
-        index = 0 if group is None else names.index(group)
+        design = equivalence_only(self._design, "Only an equivalence experiment can be replayed.")
+        index = groups.index_of(design, group)
         playback = participant_playback(design, as_count(participant), index)
-        trials, timeline = trial_table(playback.replay.script, names[index]), playback.timeline
+        trials = trial_table(playback.replay.script, design.groups[index].name)
+        timeline = playback.timeline
         if trial is not None and not 0 <= trial <= len(trials):
             raise InputError(f"There is no trial {trial}. This participant had {len(trials):,}.")
         frame = playback.frame(timeline.end if trial is None else timeline.moment_of(trial))
         chart = replace(frame_chart(frame), name="network")
         return Results({"trials": trials, "links": chart.table}, lambda: [chart], (), design)
-
-    def _equivalence(self, done: str) -> EquivalenceExperiment:
-        if not isinstance(self._design, EquivalenceExperiment):
-            raise InputError(f"Only an equivalence experiment can be {done}.")
-        return self._design
 
 
 class Results:
@@ -178,7 +172,7 @@ class Results:
         notes: Iterable[object],
         design: AnyExperiment | None = None,
         data: "HumanData | None" = None,
-        run: object = None,
+        run: Any = None,
     ) -> None:
         self.tables = dict(tables)  # by the names of their CSV files
         self.notes = [str(note) for note in notes if note]
@@ -206,23 +200,25 @@ class Results:
     def compare(self, earlier: "Results") -> "Results":
         """This run minus an earlier one, with 95% intervals. The notes say what was changed."""
         from eps_core.analysis.comparison import Comparison
-        from eps_core.equivalence.results.run import Results as Run
+        from eps_core.views.equivalence.contents import change_chart
 
-        if not (isinstance(self._run, Run) and isinstance(earlier._run, Run)):
+        if not all(
+            run and kinds.of(run.experiment).comparable for run in (earlier._run, self._run)
+        ):
             raise InputError("Only two runs of equivalence experiments can be compared.")
         both = Comparison(earlier._run, self._run)
         tables = {"summary": both.summary(), "differences": both.bars()}
-        return Results(tables, lambda: [both.chart()], both.changes)
+        return Results(tables, lambda: [change_chart(both)], both.changes)
 
     def save(self, folder: str | Path, *, formats: str | Iterable[str] = ("png",)) -> None:
         """Write the tables as CSV, and the figures in each format, in place of earlier results."""
         from eps_core.export.people import sources_kept
 
         words = [formats] if isinstance(formats, str) else formats
-        options = output.Options(tuple(as_choice(word, output.CHART_FORMATS) for word in words))
+        options = Options(tuple(as_choice(word, CHART_FORMATS) for word in words))
         charts = self._charts if options.formats else []
         keep = [] if self._data is None else sources_kept(self._data, folder, self.tables, options)
-        job = output.write_folder(folder, self.tables, charts, self._design, options, keep=keep)
+        job = write_folder(folder, self.tables, charts, self._design, options, keep=keep)
         self.notes += finish(job).notes
 
     @cached_property

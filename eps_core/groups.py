@@ -4,11 +4,11 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
+from eps_core import kinds
 from eps_core.base import limits
-from eps_core.base.problems import InputError
-from eps_core.conditioning.design import experiment as conditioning
+from eps_core.base.problems import InputError, suggest
 from eps_core.conditioning.parameters import MODELS
-from eps_core.equivalence.design.experiment import Experiment, Group
+from eps_core.equivalence.design.experiment import Group
 from eps_core.files.experiment.document import AnyExperiment
 
 
@@ -16,11 +16,7 @@ def add_group(experiment: AnyExperiment) -> AnyExperiment:
     """Append a group with the shared settings."""
     groups = _named(experiment)
     name = _unused(groups, "Group {}", len(groups) + 1)
-    if isinstance(experiment, Experiment):
-        added: Any = Group(name, phases=None if experiment.phases else groups[0].phases)
-    else:
-        added = conditioning.Group(name, (conditioning.Phase(),) * len(groups[0].phases))
-    return _with(experiment, [*groups, added])
+    return _with(experiment, [*groups, kinds.of(experiment).new_group(experiment, name)])
 
 
 def duplicate_group(experiment: AnyExperiment, index: int) -> AnyExperiment:
@@ -57,13 +53,21 @@ def share_setting(experiment: AnyExperiment, key: str, index: int | None) -> Any
     return _with(experiment, groups)
 
 
+def index_of(experiment: AnyExperiment, name: str | None) -> int:
+    """With no name, the first group."""
+    names = [group.name for group in experiment.groups]
+    if name is not None and name not in names:
+        raise InputError(f'There is no group "{name}". {suggest(name, names)}')
+    return 0 if name is None else names.index(name)
+
+
 def differences(experiment: AnyExperiment, index: int) -> list[str]:
     """What a group has of its own, in words: ["K2 = 0.1", "its own phases"]."""
     group = experiment.groups[index]
     found = []
     for row in experiment.parameters(index) if group.model else ():
         if row.key in group.model:
-            owner = "" if isinstance(experiment, Experiment) else MODELS[row.model]
+            owner = MODELS[row.model] if kinds.of(experiment).runs_several_models else ""
             value = row.show(group.model[row.key])
             name = row.symbol if row.symbol and not row.rare else row.name
             found.append(value if row.key == "name" else f"{owner} {name} = {value}".strip())

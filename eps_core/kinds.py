@@ -1,105 +1,118 @@
-"""The one place that switches on the kind of experiment. Each kind is imported when first used."""
+"""A record for each kind of experiment, which says what it can do."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from eps_core.base.jobs import Job, finish
+from eps_core.base.jobs import Job
 from eps_core.base.problems import Problem
-from eps_core.equivalence.design.experiment import Experiment
+from eps_core.conditioning.design import experiment as conditioning
+from eps_core.equivalence.design.experiment import Group, Template
 from eps_core.files.experiment.document import AnyExperiment
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from pandas import DataFrame
 
     from eps_core.conditioning.results import ConditioningResults
     from eps_core.equivalence.results.run import Results
-    from eps_core.figures.chart import Chart
 
 AnyResults: TypeAlias = "Results | ConditioningResults"
+_TABLES = ("relations", "phases", "participants", "learning_curves", "choices")
+
+
+@dataclass(frozen=True)
+class Kind:
+    """Each function takes an experiment of this kind, but `tables` takes its results."""
+
+    check: Callable[[Any], list[Problem]]
+    simulate: Callable[[Any, int | None], Job[AnyResults]]
+    needs_compiling: Callable[[Any], bool]  # seconds of it, before the next run; imports numba
+    tables: "Callable[[Any], dict[str, DataFrame]]"  # by the names of their CSV files
+    methods_text: Callable[[Any], str]
+    new_group: Callable[[Any, str], object]  # of that name, with the shared settings
+    # Batches of trials.csv, each with the share that is done.
+    trial_log: "Callable[[Any], Iterator[tuple[float, DataFrame]]] | None" = None
+    has_participants: bool = False
+    has_templates: bool = False
+    comparable: bool = False  # one run can be set against another, with intervals
+    shares_phases: bool = False  # a group follows the experiment's, unless it has its own
+    runs_several_models: bool = False  # those in its `models`, side by side
+    presentation: Mapping[str, Any] = field(default_factory=dict)  # fields no run reads, unset
+    help_page: str = ""  # in place of a page for each of its own tabs
+
+
+def _late(target: str) -> Callable[..., Any]:
+    """The function "module:name", imported when it is called, since most load heavy libraries."""
+    return lambda *arguments: resolve_name(target)(*arguments)
+
+
+def _untrained_group(experiment: conditioning.ConditioningExperiment, name: str) -> object:
+    return conditioning.Group(name, (conditioning.Phase(),) * len(experiment.groups[0].phases))
+
+
+KINDS = {
+    "equivalence": Kind(
+        check=_late("eps_core.equivalence.design.validation:check"),
+        simulate=_late("eps_core.equivalence.results.simulation:simulate"),
+        needs_compiling=lambda _: _late(
+            "eps_core.equivalence.results.simulation:needs_compiling"
+        )(),
+        tables=lambda results: {name: getattr(results, name)() for name in _TABLES},
+        methods_text=_late("eps_core.equivalence.design.methods:methods_text"),
+        new_group=lambda e, name: Group(name, phases=None if e.phases else e.groups[0].phases),
+        trial_log=_late("eps_core.equivalence.engine.trial_log:trial_batches"),
+        has_participants=True,
+        has_templates=True,
+        comparable=True,
+        shares_phases=True,
+        presentation={"grouping": "phase", "printed": None},
+    ),
+    "conditioning": Kind(
+        check=_late("eps_core.conditioning.design.validation:check"),
+        simulate=_late("eps_core.conditioning.simulation:simulate"),
+        needs_compiling=_late("eps_core.conditioning.simulation:needs_compiling"),
+        tables=lambda results: results.tables(),
+        methods_text=_late("eps_core.conditioning.design.methods:methods_text"),
+        new_group=_untrained_group,
+        runs_several_models=True,
+        help_page="conditioning",
+    ),
+}
+
+
+def of(experiment: AnyExperiment) -> Kind:
+    return KINDS[experiment.kind]
 
 
 def check(experiment: AnyExperiment) -> list[Problem]:
-    if isinstance(experiment, Experiment):
-        from eps_core.equivalence.design import validation as equivalence
-
-        return equivalence.check(experiment)
-    from eps_core.conditioning.design import validation as conditioning
-
-    return conditioning.check(experiment)
+    return of(experiment).check(experiment)
 
 
 def simulate(experiment: AnyExperiment, jobs: int | None = None) -> Job[AnyResults]:
     """The engine is imported at the job's first step, on the thread that runs it."""
-    if isinstance(experiment, Experiment):
-        from eps_core.equivalence.results import simulation as equivalence
-
-        return (yield from equivalence.simulate(experiment, jobs))
-    from eps_core.conditioning import simulation as conditioning
-
-    return (yield from conditioning.simulate(experiment, jobs))
+    return (yield from of(experiment).simulate(experiment, jobs))
 
 
-def needs_compiling(experiment: AnyExperiment) -> bool:
-    """Whether the next run will first spend seconds compiling. This imports numba."""
-    if isinstance(experiment, Experiment):
-        from eps_core.equivalence.results import simulation as equivalence
-
-        return equivalence.needs_compiling()
-    from eps_core.conditioning import simulation as conditioning
-
-    return conditioning.needs_compiling(experiment)
-
-
-def tables(results: AnyResults) -> "dict[str, pd.DataFrame]":
-    """Every table, by the name of its CSV file."""
-    from eps_core.equivalence.results.run import Results
-
-    if not isinstance(results, Results):
-        return results.tables()
-    return {
-        "relations": results.relations(),
-        "phases": results.phases(),
-        "participants": results.participants(),
-        "learning_curves": results.learning_curves(),
-        "choices": results.choices(),
-    }
-
-
-def trial_log(experiment: AnyExperiment) -> "Iterator[tuple[float, pd.DataFrame]]":
-    """Batches of trials.csv, each with the share that is done. Conditioning has curves instead."""
-    if isinstance(experiment, Experiment):
-        from eps_core.equivalence.engine.trial_log import trial_batches
-
-        yield from trial_batches(experiment)
-
-
-def charts(results: AnyResults) -> "list[Chart]":
-    return finish(charts_job(results))
-
-
-def charts_job(results: AnyResults) -> "Job[list[Chart]]":
-    """Some charts need a simulation of their own, which can be stopped."""
-    from eps_core.equivalence.results.run import Results
-
-    if isinstance(results, Results):
-        from eps_core.equivalence.results.selection import Selection
-        from eps_core.human.published import published_yields
-        from eps_core.views.equivalence import contents
-
-        found = yield from contents(
-            Selection(results, published=published_yields(results.experiment))
-        )
-        return [content.chart for _, content in found if content.chart]
-    from eps_core.views import conditioning as catalogue
-
-    return catalogue.charts(results)
+def tables(results: AnyResults) -> "dict[str, DataFrame]":
+    return of(results.experiment).tables(results)
 
 
 def methods_text(experiment: AnyExperiment) -> str:
-    if isinstance(experiment, Experiment):
-        from eps_core.equivalence.design import methods as equivalence
+    return of(experiment).methods_text(experiment)
 
-        return equivalence.methods_text(experiment)
-    from eps_core.conditioning.design import methods as conditioning
 
-    return conditioning.methods_text(experiment)
+def template(experiment: Any) -> Template | None:
+    return experiment.template if of(experiment).has_templates else None
+
+
+def participants(experiment: Any) -> int:
+    """In each group. A kind that has none is simulated once."""
+    return experiment.participants if of(experiment).has_participants else 1
+
+
+def with_participants(experiment: Any, count: int) -> AnyExperiment:
+    """A kind that has none stays as it is."""
+    changes = {"participants": count} if of(experiment).has_participants else {}
+    changed: AnyExperiment = replace(experiment, **changes)
+    return changed

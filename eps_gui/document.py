@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from pathlib import Path
 from types import EllipsisType
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -12,6 +12,8 @@ from eps_core import kinds
 from eps_core.base.problems import Field, Problem, errors_in
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.files.experiment.document import AnyExperiment
+
+T = TypeVar("T")
 
 _UNDO_STEPS = 1000
 
@@ -43,6 +45,14 @@ class Document(QObject):
     @property
     def experiment(self) -> AnyExperiment:
         return self._state.experiment
+
+    @property
+    def kind(self) -> kinds.Kind:
+        return kinds.of(self.experiment)
+
+    def experiment_if(self, kind: type[T]) -> T | None:
+        """None while the experiment is of another kind."""
+        return self.experiment if isinstance(self.experiment, kind) else None
 
     @property
     def group(self) -> int | None:
@@ -138,8 +148,9 @@ class Document(QObject):
 def _settled(experiment: AnyExperiment, group: int | None) -> _State:
     """A lone group is edited through the shared settings, unless it has some of its own."""
     if len(experiment.groups) == 1:
-        own_phases = isinstance(experiment, Experiment) and experiment.groups[0].phases is not None
-        group = 0 if own_phases or experiment.groups[0].model else None
+        only = experiment.groups[0]
+        own_phases = kinds.of(experiment).shares_phases and only.phases is not None
+        group = 0 if own_phases or only.model else None
     elif group is not None:
         group = min(group, len(experiment.groups) - 1)
     return _State(experiment, group)

@@ -1,21 +1,25 @@
 """What the tabs share: the document, its latest results, and ways to reach each other."""
 
+from __future__ import annotations
+
 import time
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from eps_core import kinds
 from eps_core.base.jobs import Job, Progress
 from eps_core.base.problems import InputError, Severity, errors_in
-from eps_core.equivalence.design.experiment import Experiment
 from eps_core.files.experiment.document import AnyExperiment
+from eps_core.kinds import AnyResults
 from eps_gui.document import Document
 from eps_gui.runner import Lane, Runner
 from eps_gui.settings import ExportOptions, load_export_options, save_export_options
+
+T = TypeVar("T")
 
 COMPILING = "Compiling the model (first use only)"
 _RUN = "run"
@@ -48,7 +52,7 @@ class Workspace(QObject):
         super().__init__(parent)
         self.document = Document(self)
         self.runner = Runner(self)
-        self.results: Any = None  # of the document's kind; None until a loaded experiment has run
+        self.results: AnyResults | None = None  # None until a loaded experiment has run
         self.provisional = False  # the results are a drag's preview, or a run's so far
         self.failure = ""  # why the last run gave nothing
         self.live = True
@@ -62,6 +66,10 @@ class Workspace(QObject):
         self.document.loaded.connect(self._forget)
         self.document.changed.connect(self._follow)
         self.runner.refused.connect(self._refuse)
+
+    def results_if(self, kind: type[T]) -> T | None:
+        """None while there are none, or the experiment is of another kind."""
+        return self.results if isinstance(self.results, kind) else None
 
     @property
     def stale(self) -> bool:
@@ -168,11 +176,12 @@ class Workspace(QObject):
         self.state_changed.emit()
 
     def _preview_of(self, experiment: AnyExperiment) -> AnyExperiment:
-        if not isinstance(experiment, Experiment) or self._quick(experiment):
+        each, everyone = self._seconds_each, kinds.participants(experiment)
+        if each is not None and each * everyone <= self.quick_seconds:
             return experiment
-        room = _PREVIEW_SECONDS / self._seconds_each if self._seconds_each else 0
+        room = _PREVIEW_SECONDS / each if each else 0
         few = max((size for size in _PREVIEW_SIZES if size <= room), default=_PREVIEW_SIZES[0])
-        return replace(experiment, participants=few) if few < _size(experiment) else experiment
+        return kinds.with_participants(experiment, few) if few < everyone else experiment
 
     def _start(self, experiment: AnyExperiment, live: bool) -> None:
         settings = self.document.experiment
@@ -193,10 +202,6 @@ class Workspace(QObject):
         )
         self.state_changed.emit()
 
-    def _quick(self, experiment: AnyExperiment) -> bool:
-        each = self._seconds_each
-        return each is not None and each * _size(experiment) <= self.quick_seconds
-
     def _advance(self, settings: AnyExperiment, progress: Progress) -> None:
         before, self._compiling = self._compiling, progress.message == COMPILING
         if progress.partial is not None and progress.partial is not self.results:
@@ -205,17 +210,17 @@ class Workspace(QObject):
             self.state_changed.emit()
 
     def _finish(
-        self, settings: AnyExperiment, preview: bool, outcome: tuple[Any, float | None]
+        self, settings: AnyExperiment, preview: bool, outcome: tuple[AnyResults, float | None]
     ) -> None:
         results, seconds = outcome
         self._compiling = False
         if seconds is not None:
-            each, before = seconds / _size(results.experiment), self._seconds_each
+            each, before = seconds / kinds.participants(results.experiment), self._seconds_each
             # One slow run in a drag should not shrink the next to a preview.
             self._seconds_each = min(each, 1.5 * before) if self._dragging and before else each
         self._show(results, settings, provisional=preview)
 
-    def _show(self, results: Any, settings: AnyExperiment, provisional: bool) -> None:
+    def _show(self, results: AnyResults, settings: AnyExperiment, provisional: bool) -> None:
         self.results, self._results_for, self.provisional = results, settings, provisional
         self.results_changed.emit()
         self.state_changed.emit()
@@ -226,13 +231,9 @@ class Workspace(QObject):
         self.state_changed.emit()
 
 
-def _size(experiment: AnyExperiment) -> int:
-    return experiment.participants if isinstance(experiment, Experiment) else 1
-
-
-def _timed_run(experiment: AnyExperiment) -> Job[tuple[Any, float | None]]:
+def _timed_run(experiment: AnyExperiment) -> Job[tuple[AnyResults, float | None]]:
     """The results, and how long they took unless that included compiling."""
-    if compiling := kinds.needs_compiling(experiment):
+    if compiling := kinds.of(experiment).needs_compiling(experiment):
         yield Progress(0.0, COMPILING)
     start = time.perf_counter()
     with closing(kinds.simulate(experiment, None)) as job:

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from eps_core.analysis.changes import Change, changes_between, matched_groups, pair_name
 from eps_core.base.intervals import t95, wilson
@@ -21,12 +22,8 @@ from eps_core.equivalence.design.experiment import Grouping
 from eps_core.equivalence.results.group import Estimate, GroupResults
 from eps_core.equivalence.results.headline import MEASURES, Figure, Line
 from eps_core.equivalence.results.run import Results
-from eps_core.equivalence.results.selection import Selection
-from eps_core.figures.chart import Chart
-from eps_core.figures.equivalence.common import Floats
-from eps_core.figures.equivalence.differences import difference_chart
-from eps_core.views.equivalence_contents import by_grouping, titled
 
+Floats = NDArray[np.float64]
 _COLUMNS = ["pinned", "now", "difference", "low", "high", "interval"]
 
 
@@ -69,14 +66,6 @@ class Comparison:
         """The share correct, for each bar that both runs have."""
         rows = [row for pair in self._pairs for row in _bar_rows(pair, grouping, by_phase)]
         return pd.DataFrame(rows, columns=["group", "section", "label", "type", *_COLUMNS])
-
-    def chart(self, grouping: Grouping = "type", by_phase: bool = False) -> Chart:
-        selection = Selection(self.now, grouping, by_phase)
-        what, table = (
-            by_grouping(selection, "change from the pinned run"),
-            self.bars(grouping, by_phase),
-        )
-        return difference_chart(table, what, titled(selection, what), grouping == "relation")
 
     def headline(self) -> list[Line]:
         """The summary in words, to go under the two runs' own lines."""

@@ -16,8 +16,7 @@ from eps_core.base.problems import InputError, suggest
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from eps_core.equivalence.results.group import Count, GroupResults
-    from eps_core.figures.chart import Chart
+    from eps_core.equivalence.results.group import GroupResults
 
 YIELD = "yield"
 AIM = 0.8
@@ -46,10 +45,6 @@ class PowerCurve:
         return n if n <= self.table["n"].max() else None
 
     @property
-    def caption(self) -> str:
-        return measure_name(self.measure)
-
-    @property
     def answer(self) -> str:
         if self.needed is not None:
             return f"{self.needed} per group give an {AIM:.0%} chance of finding the difference."
@@ -61,7 +56,7 @@ class PowerCurve:
         test = "Fisher's exact test" if self.measure == YIELD else "Welch's t test"
         (one, other), (first, second) = self.names, self.values
         return (
-            f"{self.caption}: {first:.3f} ({one}) against {second:.3f} ({other}). "
+            f"{measure_name(self.measure)}: {first:.3f} ({one}) against {second:.3f} ({other}). "
             f"{test}, two-sided, at p < {self.alpha:g}."
         )
 
@@ -73,12 +68,6 @@ class PowerCurve:
             "The simulation itself cannot tell these groups apart, so there may be nothing to "
             "find. Simulate more participants to settle that."
         )
-
-    def chart(self) -> "Chart":
-        from eps_core.figures.explore.power_curve import power_chart
-
-        title = f"{self.caption}: {self.names[0]} against {self.names[1]}"
-        return power_chart(title, self.table, AIM, self.needed)
 
 
 def measure_name(measure: str) -> str:
@@ -103,7 +92,7 @@ def power_curve(
 
     _check(first, second, measure, most, alpha)
     if measure == YIELD and first.formed and second.formed:
-        values, gap = (first.formed.share, second.formed.share), _gap(first.formed, second.formed)
+        values, gap = (first.formed.share, second.formed.share), _yield_gap(first, second)
         chances = _fisher(values, _gaps(values, gap), most, alpha)
     else:
         values, gap = _mean_gap(first, second, measure)
@@ -141,14 +130,11 @@ def _gaps(values: tuple[float, float], gap: tuple[float, float]) -> list[float]:
     return [values[0] - values[1], least, max(gap, key=abs)]
 
 
-def _gap(first: "Count", second: "Count") -> tuple[float, float]:
-    """Newcombe's interval, from the two Wilson intervals."""
-    (low1, high1), (low2, high2) = first.interval, second.interval
-    difference = first.share - second.share
-    return (
-        difference - math.hypot(first.share - low1, high2 - second.share),
-        difference + math.hypot(high1 - first.share, second.share - low2),
-    )
+def _yield_gap(first: "GroupResults", second: "GroupResults") -> tuple[float, float]:
+    from eps_core.analysis.comparison import difference_of_shares
+
+    one, other = (group.people["formed"].astype(float) for group in (first, second))
+    return difference_of_shares(other, one, paired=False)[3:]
 
 
 def _mean_gap(

@@ -13,8 +13,7 @@ from eps_core.base import limits
 from eps_core.base.jobs import Job, Progress, finish
 from eps_core.base.numbers import parse_count, parse_number
 from eps_core.base.problems import InputError, Problem, refuse_errors
-from eps_core.equivalence.design.experiment import Experiment
-from eps_core.export.output import CHART_FORMATS, Options, Written
+from eps_core.export.folder import CHART_FORMATS, Options, Written
 from eps_core.figures.style import Style
 from eps_core.files.experiment.document import AnyExperiment
 from eps_core.files.experiment.examples import read_file_or_example
@@ -91,8 +90,8 @@ def load_experiment(arguments: argparse.Namespace, validate: bool = True) -> Any
     experiment, problems = loaded.experiment, list(loaded.notes)
     if arguments.seed is not None:
         experiment = replace(experiment, seed=arguments.seed)
-    if arguments.participants is not None and isinstance(experiment, Experiment):
-        experiment = replace(experiment, participants=arguments.participants)
+    if arguments.participants is not None and kinds.of(experiment).has_participants:
+        experiment = kinds.with_participants(experiment, arguments.participants)
     elif arguments.participants is not None:
         message = "A conditioning experiment has no participants, so --participants is ignored."
         problems.append(Problem("ignored", message, severity="note"))

@@ -8,8 +8,8 @@ from eps_core.base.numbers import parse_number
 from eps_core.base.problems import InputError
 from eps_core.cli import common
 from eps_core.cli.import_command import add_data_arguments, read_data
-from eps_core.equivalence.design.experiment import Experiment
 from eps_core.files import atomic
+from eps_core.files.experiment.document import equivalence_only
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,10 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    experiment = common.load_experiment(arguments)
-    if not isinstance(experiment, Experiment):
-        message = "This is a conditioning experiment. Only equivalence experiments can be fitted."
-        raise InputError(message, arguments.source)
+    refusal = "This is a conditioning experiment. Only equivalence experiments can be fitted."
+    experiment = equivalence_only(common.load_experiment(arguments), refusal, arguments.source)
     settings = experiment.settings(0)
     try:
         free = free_keys(",".join(arguments.free), settings)

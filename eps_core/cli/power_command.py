@@ -2,13 +2,13 @@
 
 import argparse
 
-from eps_core import kinds
 from eps_core.analysis import power
 from eps_core.base.problems import InputError, suggest
 from eps_core.cli import common
 from eps_core.equivalence.design.experiment import Experiment
-from eps_core.export.output import write_folder
+from eps_core.export.folder import write_folder
 from eps_core.files.atomic import check_writable
+from eps_core.files.experiment.document import equivalence_only
 
 _PRINTED = (5, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200, 300, 400, 500)
 
@@ -29,26 +29,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from eps_core.equivalence.results.run import Results
-
-    experiment, options = common.load_experiment(arguments), common.output_options(arguments)
-    if not isinstance(experiment, Experiment) or len(experiment.groups) < 2:
-        raise InputError(
-            'This needs an equivalence experiment with two groups, such as "structures".',
-            arguments.source,
-        )
+    refusal = 'This needs an equivalence experiment with two groups, such as "structures".'
+    experiment = equivalence_only(common.load_experiment(arguments), refusal, arguments.source)
+    if len(experiment.groups) < 2:
+        raise InputError(refusal, arguments.source)
     places = [_place(experiment, word) for word in arguments.groups]
     if places[0] == places[1]:
         raise InputError("Name two different groups.", "--groups")
     check_writable(arguments.out)
-    results = common.with_progress(kinds.simulate(experiment, arguments.jobs), "Simulating")
-    assert isinstance(results, Results)
+
+    from eps_core.equivalence.results.simulation import simulate
+    from eps_core.views.power import curve_chart
+
+    results = common.with_progress(simulate(experiment, arguments.jobs), "Simulating")
     first, second = (results.groups[place] for place in places)
     measure = arguments.measure or [*power.shared_measures(first, second), power.YIELD][0]
     curve = common.with_progress(
         power.power_curve(first, second, measure, arguments.up_to, arguments.alpha)
     )
-    charts = [curve.chart()] if options.formats else []
+    options = common.output_options(arguments)
+    charts = [curve_chart(curve)] if options.formats else []
     tables, keep = {"power": curve.table}, [arguments.source]
     written = common.with_progress(
         write_folder(arguments.out, tables, charts, experiment, options, keep=keep), "Writing"

@@ -4,10 +4,12 @@ import argparse
 from pathlib import Path
 
 from eps_core.base import limits
-from eps_core.base.problems import InputError, suggest
+from eps_core.base.problems import InputError
 from eps_core.cli import common
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.figures.style import Style
+from eps_core.files.experiment.document import equivalence_only
+from eps_core.groups import index_of
 
 _PICTURES, _NETWORKS = (".png", ".svg", ".pdf"), (".graphml", ".csv")
 _PICKS = ("typical", "best", "worst")
@@ -45,10 +47,9 @@ def run(arguments: argparse.Namespace) -> int:
     suffixes = (*_PICTURES, *_NETWORKS, *(() if phase else (".gif",)))
     if (suffix := out.suffix.lower()) not in suffixes:
         raise InputError(f"End the name after --out with one of {', '.join(suffixes)}.")
-    experiment = common.load_experiment(arguments)
-    if not isinstance(experiment, Experiment):
-        raise InputError("Only equivalence experiments have a memory network to replay.")
-    group, style = _group(experiment, arguments.group), Style(greyscale=arguments.greyscale)
+    refusal = "Only equivalence experiments have a memory network to replay."
+    experiment = equivalence_only(common.load_experiment(arguments), refusal)
+    group, style = index_of(experiment, arguments.group), Style(greyscale=arguments.greyscale)
     view = Viewing(
         picture="heat-map" if arguments.picture == "heat-map" else "network",
         layout="force" if arguments.picture == "clusters" else "columns",
@@ -80,13 +81,6 @@ def _participant(text: str) -> int | str:
     except argparse.ArgumentTypeError:
         message = f'Give a number from 1, typical, best or worst, not "{text[:40]}"'
         raise argparse.ArgumentTypeError(message) from None
-
-
-def _group(experiment: Experiment, name: str | None) -> int:
-    names = [group.name for group in experiment.groups]
-    if name is not None and name not in names:
-        raise InputError(f'There is no group "{name}". {suggest(name, names)}')
-    return 0 if name is None else names.index(name)
 
 
 def _number(experiment: Experiment, group: int, arguments: argparse.Namespace) -> int:

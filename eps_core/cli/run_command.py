@@ -3,16 +3,17 @@
 import argparse
 import math
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from eps_core import kinds
 from eps_core.cli import common
-from eps_core.equivalence.design.experiment import Experiment
-from eps_core.export.output import write_results
+from eps_core.export.folder import write_results
 from eps_core.files.atomic import check_writable
 
 if TYPE_CHECKING:
+    from eps_core.conditioning.results import ConditioningResults
     from eps_core.equivalence.results.group import Count, GroupResults
     from eps_core.equivalence.results.run import Results
 
@@ -26,32 +27,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     experiment = common.load_experiment(arguments)
-    options = common.output_options(arguments)
+    kind, options = kinds.of(experiment), common.output_options(arguments)
     options = replace(options, trials=arguments.trials, report=arguments.report)
     check_writable(arguments.out)
-    if arguments.trials and not isinstance(experiment, Experiment):
+    if arguments.trials and not kind.trial_log:
         print("Note: Conditioning has no trials.csv. curves.csv has each trial.", file=sys.stderr)
-    if sys.stderr.isatty() and kinds.needs_compiling(experiment):
+    if sys.stderr.isatty() and kind.needs_compiling(experiment):
         print("Compiling the engine for this computer. This happens once.", file=sys.stderr)
     results = common.with_progress(kinds.simulate(experiment, arguments.jobs), "Simulating")
     saving = write_results(results, arguments.out, options, keep=[arguments.source])
     written = common.with_progress(saving, "Writing")
-    _print_gist(results)
+    print(f"{experiment.title} (seed {experiment.seed})")
+    GISTS[experiment.kind](results)
+    for note in results.notes:
+        print(f"\n{note}")
     common.print_written(written, arguments.out)
     return 0
 
 
-def _print_gist(results: kinds.AnyResults) -> None:
-    from eps_core.equivalence.results.run import Results
-
-    print(f"{results.experiment.title} (seed {results.experiment.seed})")
-    if isinstance(results, Results):
-        _print_groups(results)
-    else:
-        print()
-        common.print_table(results.summary())
-    for note in results.notes:
-        print(f"\n{note}")
+def _print_predictions(results: "ConditioningResults") -> None:
+    print()
+    common.print_table(results.summary())
 
 
 def _print_groups(results: "Results") -> None:
@@ -82,3 +78,9 @@ def _print_types(group: "GroupResults") -> None:
 
 def _out_of(count: "Count") -> str:
     return f"{count.n:,} of {count.of:,} ({count.share:.1%})"
+
+
+GISTS: dict[str, Callable[..., None]] = {
+    "equivalence": _print_groups,
+    "conditioning": _print_predictions,
+}

@@ -6,7 +6,7 @@ from pathlib import Path
 from eps_core.analysis.fitting.results import Fit
 from eps_core.analysis.fitting.variants import Ranking
 from eps_core.base.jobs import Job, Progress
-from eps_core.export.output import Options, Written, write_folder
+from eps_core.export.folder import Options, Written, write_folder
 from eps_core.export.people import sources_kept
 from eps_core.files.experiment.document import write_experiment
 from eps_core.human.data import HumanData
@@ -29,9 +29,9 @@ def write_fit(
         tables["variants"] = comparison.table()
     keep = [*keep, *sources_kept(data, folder, tables, options)]
     if options.formats:
-        from eps_core.views import fit as drawn
+        from eps_core.views.fit import fit_charts, variants_chart
 
-        charts = drawn.charts(fit) + ([drawn.variants(comparison)] if comparison else [])
+        charts = fit_charts(fit) + ([variants_chart(comparison)] if comparison else [])
 
     def fitted(draft: Path) -> Job[None]:
         experiment = fit.experiment

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from eps_core.base.jobs import Job, Progress
 from eps_core.base.problems import InputError
-from eps_core.export.output import Options, Written, write_folder
+from eps_core.export.folder import Options, Written, write_folder
 from eps_core.human.data import HumanData
 from eps_core.human.importing.mapping import write_mapping
 
@@ -18,9 +18,9 @@ def write_data(data: HumanData, folder: str | Path, options: Options) -> Job[Wri
     tables, charts = data.tables(), []
     keep = sources_kept(data, folder, tables, options)
     if options.formats:
-        from eps_core.views.people import charts as charts_of
+        from eps_core.views.people import people_charts
 
-        charts = charts_of(data)
+        charts = people_charts(data)
 
     def mapping(draft: Path) -> Job[None]:
         yield Progress(0.0, "Saving the mapping")

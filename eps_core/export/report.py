@@ -1,7 +1,7 @@
 """A run as one HTML page that needs no other file, no script and no network."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from html import escape
 from typing import Any
@@ -12,6 +12,7 @@ from eps_core import kinds
 from eps_core.base.jobs import Job, Progress, part
 from eps_core.base.problems import InputError
 from eps_core.base.version import __version__
+from eps_core.conditioning.results import ConditioningResults
 from eps_core.equivalence.design.methods import methods_html
 from eps_core.equivalence.results.headings import FORMATS, headings, readable
 from eps_core.equivalence.results.headline import MEASURES, headline
@@ -21,9 +22,8 @@ from eps_core.figures.chart import Chart
 from eps_core.figures.render import chart_bytes
 from eps_core.figures.style import Style
 from eps_core.files.experiment.document import text_as_run
-from eps_core.human.published import published_yields
-from eps_core.views import equivalence as catalogue
-from eps_core.views import equivalence_contents as views
+from eps_core.views.equivalence import catalogue, contents
+from eps_core.views.run import charts_job
 
 _MOST_ROWS = 200
 _MOST_TRIALS = 2000
@@ -53,18 +53,7 @@ def report_html(results: kinds.AnyResults, style: Style | None = None) -> Job[st
     parts = [f"<h1>{escape(experiment.title)}</h1>", _paragraph(experiment.description)]
     parts.append(_paragraph(experiment.citation, "muted"))
     parts += [_paragraph(note.message, "note") for note in results.notes]
-    if isinstance(results, Results):
-        parts += yield from _equivalence(results, style)
-    else:
-        parts += ["<h2>Results</h2>", _table(results.summary())]
-        charts = kinds.charts(results)
-        for at, chart in enumerate(charts):
-            yield Progress(at / len(charts), "Writing the report")
-            parts += [_figure(chart, "", style), _fold("Table", _table(chart.table))]
-        parts += [
-            "<h2>Methods</h2>",
-            *map(_text_block, kinds.methods_text(experiment).split("\n\n")),
-        ]
+    parts += yield from BODIES[experiment.kind](results, style)
     parts += [
         "<h2>To run it again</h2>",
         _paragraph(f"Save this text as a .toml file and open it in EPS Lab {__version__}."),
@@ -79,8 +68,18 @@ def report_html(results: kinds.AnyResults, style: Style | None = None) -> Job[st
     )
 
 
+def _conditioning(results: ConditioningResults, style: Style) -> Job[list[str]]:
+    parts = ["<h2>Results</h2>", _table(results.summary())]
+    charts = yield from charts_job(results)
+    for at, chart in enumerate(charts):
+        yield Progress(at / len(charts), "Writing the report")
+        parts += [_figure(chart, "", style), _fold("Table", _table(chart.table))]
+    methods = kinds.methods_text(results.experiment).split("\n\n")
+    return [*parts, "<h2>Methods</h2>", *map(_text_block, methods)]
+
+
 def _equivalence(results: Results, style: Style) -> Job[list[str]]:
-    selection = Selection(results, published=published_yields(results.experiment))
+    selection = catalogue.selection_of(results)
     lines = headline(selection)
     rows = [
         [line.name, *map(str, line.figures), "; ".join(map(str, line.people))] for line in lines
@@ -89,10 +88,10 @@ def _equivalence(results: Results, style: Style) -> Job[list[str]]:
     header = ["Group", *MEASURES, "Human yield"]
     parts = [_grid(header[columns], [row[columns] for row in rows])]
     parts.append(_paragraph(catalogue.LIMITS, "muted"))
-    contents = yield from part(catalogue.contents(selection), 0.0, 0.2)
+    found = yield from part(catalogue.every_view(selection), 0.0, 0.2)
     section, said = "", set()
-    for at, (view, content) in enumerate(contents):
-        yield Progress(0.2 + 0.8 * at / len(contents), "Writing the report")
+    for at, (view, content) in enumerate(found):
+        yield Progress(0.2 + 0.8 * at / len(found), "Writing the report")
         if view.section != section:
             section = view.section
             parts.append(f"<h2>{escape(section)}</h2>")
@@ -110,9 +109,15 @@ def _equivalence(results: Results, style: Style) -> Job[list[str]]:
     return [*parts, "<h2>Methods</h2>", methods_html(results.experiment)]
 
 
+BODIES: dict[str, Callable[[Any, Style], Job[list[str]]]] = {
+    "equivalence": _equivalence,
+    "conditioning": _conditioning,
+}
+
+
 def _trial_log(selection: Selection) -> str:
     try:
-        log = _table(views.trial_log(selection).table, _MOST_TRIALS)
+        log = _table(contents.trial_log(selection).table, _MOST_TRIALS)
     except InputError as error:
         log = _paragraph(str(error))
     whose = f", {selection.series[0].name}" * (len(selection.series) > 1)

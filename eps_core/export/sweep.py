@@ -10,7 +10,7 @@ from eps_core.analysis.sweep.grid import Sweep
 from eps_core.analysis.sweep.results import SweepResults
 from eps_core.analysis.sweep.running import run_sweep
 from eps_core.base.jobs import Job, Progress
-from eps_core.export import output
+from eps_core.export.folder import AS_RUN, Options, Written, write_folder
 from eps_core.files import atomic
 
 COMMAND = "sweep-command.txt"
@@ -35,11 +35,11 @@ def read_sweep(folder: str | Path) -> Job[SweepResults]:
 def write_sweep(
     results: SweepResults,
     folder: str | Path,
-    options: output.Options | None = None,
+    options: Options | None = None,
     keep: Iterable[str | Path] = (),
-) -> Job[output.Written]:
+) -> Job[Written]:
     """An unfinished sweep's table is sweep-so-far.csv, so that it cannot pass for the whole."""
-    folder, sweep, options = Path(folder), results.sweep, options or output.Options()
+    folder, sweep, options = Path(folder), results.sweep, options or Options()
     yield Progress(0.0, "Writing the sweep")
     record.refuse_other_settings(folder, sweep)
     if not results.complete:  # the folder may be further on
@@ -48,7 +48,7 @@ def write_sweep(
 
     def extras(draft: Path) -> Job[None]:
         vary = [word for axis in sweep.axes for word in ("--vary", axis.text)]
-        command = shlex.join(["eps", "sweep", output.AS_RUN, "--out", ".", *vary])
+        command = shlex.join(["eps", "sweep", AS_RUN, "--out", ".", *vary])
         atomic.write_text(draft / COMMAND, command + "\n")
         yield from record.write_record(draft, sweep, results.cells)
 
@@ -58,7 +58,7 @@ def write_sweep(
 
         charts = sweep_charts(results)
     tables = {"sweep" if results.complete else "sweep-so-far": results.table()}
-    written = yield from output.write_folder(
+    written = yield from write_folder(
         folder, tables, charts, sweep.experiment, options, [extras], keep
     )
     with suppress(OSError):

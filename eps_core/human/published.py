@@ -8,6 +8,7 @@ from eps_core.base.resources import resource
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.relations import trained_before
 from eps_core.equivalence.stimuli import Relation
+from eps_core.files.experiment.document import equivalence_only
 from eps_core.files.experiment.examples import load_example
 
 
@@ -27,12 +28,12 @@ class HumanYield(NamedTuple):
         return f"{self.formed} of {self.participants}"
 
 
-def published_yields(experiment: object) -> list[HumanYield]:
+def published_yields(experiment: Experiment) -> list[HumanYield]:
     """For the groups that still have a study's citation, name, classes and trained relations.
 
     Parameters, block sizes and criteria may change, since the examples only approximate those.
     """
-    if not isinstance(experiment, Experiment) or not experiment.citation:
+    if not experiment.citation:
         return []
     found = []
     for study, groups in _studies():
@@ -56,5 +57,4 @@ def _design(experiment: Experiment, group: int) -> tuple[str, int, frozenset[Rel
 @functools.cache
 def _studies() -> list[tuple[Experiment, dict[str, Any]]]:
     yields = tomllib.loads(resource("human-yields.toml").read_text(encoding="utf-8"))
-    loaded = ((load_example(name), groups) for name, groups in yields.items())
-    return [(study, groups) for study, groups in loaded if isinstance(study, Experiment)]
+    return [(equivalence_only(load_example(name)), groups) for name, groups in yields.items()]

@@ -8,25 +8,25 @@ from eps_core.figures.human import fits
 _MOST_COURSES = 4  # written to a folder; the window shows anyone's
 
 
-def charts(fit: Fit) -> list[Chart]:
+def fit_charts(fit: Fit) -> list[Chart]:
     few = len(fit.units) <= _MOST_COURSES
-    courses = [course(fit, unit) for unit in range(len(fit.units))] if few else []
-    return [scatter(fit), estimates(fit), *courses]
+    courses = [course_chart(fit, unit) for unit in range(len(fit.units))] if few else []
+    return [scatter_chart(fit), estimates_chart(fit), *courses]
 
 
-def scatter(fit: Fit) -> Chart:
+def scatter_chart(fit: Fit) -> Chart:
     return fits.scatter_chart(fit.predictions(), "observed-predicted", "Observed against predicted")
 
 
-def course(fit: Fit, unit: int) -> Chart:
+def course_chart(fit: Fit, unit: int) -> Chart:
     name = fit.label(unit)
     table = fit.units[unit].predictions.drop(columns="variance")
     return fits.course_chart(table, f"course-{name}", f"Observed and predicted: {name}")
 
 
-def estimates(fit: Fit) -> Chart:
+def estimates_chart(fit: Fit) -> Chart:
     return fits.estimates_chart(fit.estimates(), fit.parameters, "estimates", "Estimates")
 
 
-def variants(comparison: Ranking) -> Chart:
+def variants_chart(comparison: Ranking) -> Chart:
     return fits.variants_chart(comparison.table(), "variants", "Variants compared")

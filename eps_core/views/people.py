@@ -9,25 +9,21 @@ from eps_core.figures.equivalence.curves import curve_chart, participant_chart
 from eps_core.figures.equivalence.distributions import score_chart, spread_chart
 from eps_core.figures.equivalence.heat_maps import heat_map
 from eps_core.human.data import HumanData
+from eps_core.views.equivalence.contents import GROUPINGS
 
-_GROUPINGS: dict[Grouping, str] = {
-    "type": "type",
-    "relation": "relation",
-    "nodes": "nodal distance",
-    "phase": "test block",
-}
+_GROUPINGS: tuple[Grouping, ...] = ("type", "relation", "nodes", "phase")
 _MOST_PANELS = 4
 _MOST_BARS = 700
 
 
-def offered(data: HumanData) -> dict[str, str]:
+def offered_charts(data: HumanData) -> dict[str, str]:
     """The names of the charts that these data support, with their titles."""
     # One score of each kind is enough to tell how many bars there are.
     about = ["group", "phase", "relation", "type", "nodes"]
     kinds = replace(data, scores=data.scores.drop_duplicates(about).assign(cycle=1))
     titles = {
-        f"bars-by-{grouping}": f"Test results by {words}"
-        for grouping, words in _GROUPINGS.items()
+        f"bars-by-{grouping}": f"Test results by {GROUPINGS[grouping]}"
+        for grouping in _GROUPINGS
         if 0 < len(kinds.bars(grouping)) <= _MOST_BARS
     }
     several = len(data.people) > 1
@@ -44,11 +40,11 @@ def offered(data: HumanData) -> dict[str, str]:
     return titles
 
 
-def charts(data: HumanData) -> list[Chart]:
-    return [chart(data, name, title) for name, title in offered(data).items()]
+def people_charts(data: HumanData) -> list[Chart]:
+    return [people_chart(data, name, title) for name, title in offered_charts(data).items()]
 
 
-def chart(data: HumanData, name: str, title: str) -> Chart:
+def people_chart(data: HumanData, name: str, title: str) -> Chart:
     for grouping in _GROUPINGS:
         if name == f"bars-by-{grouping}":
             return bar_chart(data.bars(grouping), name, title, banded=grouping == "relation")

@@ -15,7 +15,7 @@ from eps_core.figures.chart import Chart
 from eps_core.figures.explore import lines, surfaces
 from eps_core.figures.explore.heat_map import heat_map
 from eps_core.figures.explore.surfaces import Panel, Quantity, Scale, Series
-from eps_core.views.sweep_choices import Measure, View, measures_of, part_name, suits_heat_map
+from eps_core.views.sweep_choices import Measure, SweepView, measures_of, part_name, suits_heat_map
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -35,7 +35,7 @@ def sweep_charts(results: SweepResults) -> list[Chart]:
             main.setdefault((measure.column, measure.model), measure)
     slices = itertools.product(*map(range, sweep.shape[2:]))
     return [
-        Plot(results, View(measure, suits_heat_map(sweep), rest=rest)).chart()
+        Plot(results, SweepView(measure, suits_heat_map(sweep), rest=rest)).chart()
         for rest in itertools.islice(slices, MOST_SLICES)
         for measure in main.values()
     ]
@@ -46,7 +46,7 @@ class Plot:
     """One view of a sweep: its chart, and the cell at a point of that chart."""
 
     results: SweepResults
-    view: View
+    view: SweepView
 
     def chart(self, chosen: int | None = None) -> Chart:
         """The cell `chosen` is marked."""

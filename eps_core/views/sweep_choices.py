@@ -1,12 +1,13 @@
 """The ways to look at a sweep: which measure, and as lines or a heat map."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from eps_core.analysis.sweep.cells import INVALID
 from eps_core.analysis.sweep.grid import Sweep
 from eps_core.analysis.sweep.results import SweepResults
+from eps_core.conditioning.design.experiment import ConditioningExperiment
 from eps_core.conditioning.parameters import MODELS
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.relations import TYPES, classify, trained_before
@@ -27,7 +28,7 @@ class Measure(NamedTuple):
 
 
 @dataclass(frozen=True)
-class View:
+class SweepView:
     measure: Measure
     heat: bool = False  # needs two axes
     phase: int | None = None  # of conditioning, from 1; None is the end of each group's training
@@ -36,9 +37,12 @@ class View:
 
 def measures_of(results: SweepResults) -> list[Measure]:
     """The most telling first."""
-    experiment = results.sweep.experiment
-    if isinstance(experiment, Experiment):
-        return _equivalence_measures(results, experiment)
+    return MEASURES[results.sweep.experiment.kind](results, results.sweep.experiment)
+
+
+def _conditioning_measures(
+    results: SweepResults, experiment: ConditioningExperiment
+) -> list[Measure]:
     varied = {axis.parameter.model for axis in results.sweep.axes}
     probes = tuple(experiment.all_probes())
     choices = ({"every probe": probes} if probes[1:] else {}) | {one: (one,) for one in probes}
@@ -85,3 +89,9 @@ def _tested_types(experiment: Experiment) -> Iterator[str]:
 def part_name(part: str) -> str:
     """A relation type in words: "symmetry_stage2" is "Symmetry, answer key 2"."""
     return part.capitalize().replace("_stage", ", answer key ")
+
+
+MEASURES: dict[str, Callable[..., list[Measure]]] = {
+    "equivalence": _equivalence_measures,
+    "conditioning": _conditioning_measures,
+}

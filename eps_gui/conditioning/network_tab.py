@@ -53,7 +53,7 @@ class ConditioningNetworkTab(Tab):
         self.follow(workspace.results_changed, workspace.state_changed)
 
     def refresh(self) -> None:
-        results: ConditioningResults | None = self.workspace.results
+        results = self.workspace.results_if(ConditioningResults)
         if results is None:
             self._stimuli = []
             self.cues.set_captions([])

@@ -83,7 +83,7 @@ class ConditioningResultsTab(Tab):
         column.addWidget(self.checks_fold)
 
     def refresh(self) -> None:
-        results: ConditioningResults | None = self.workspace.results
+        results = self.workspace.results_if(ConditioningResults)
         self._show_controls(results)
         if results is None:
             self._shown = None

@@ -14,7 +14,7 @@ from eps_core.base.problems import Problem
 from eps_core.figures.chart import Chart
 from eps_core.figures.painter import Point
 from eps_core.views.sweep import Plot
-from eps_core.views.sweep_choices import Measure, View, measures_of, suits_heat_map
+from eps_core.views.sweep_choices import Measure, SweepView, measures_of, suits_heat_map
 from eps_gui.runner import Lane
 from eps_gui.theme import GAP
 from eps_gui.widgets.chart_view import ChartView
@@ -177,7 +177,7 @@ class Display(QWidget):
         marked = f"The {mark} marks your settings. " * (self._chosen is not None)
         self.hint.setText(f"{marked}Click a {part} to load its settings.")
         measure = next(one for one in digest.measures if one.caption == self.measure.value)
-        plot = Plot(digest.results, View(measure, heat, self.phase.value))
+        plot = Plot(digest.results, SweepView(measure, heat, self.phase.value))
         self.chart.set_chart(partial(_on_screen, plot, self._chosen))
 
     def _keep_plain(self) -> None:

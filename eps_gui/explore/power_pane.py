@@ -8,6 +8,7 @@ from eps_core.analysis import power
 from eps_core.analysis.power import PowerCurve
 from eps_core.base.problems import InputError
 from eps_core.equivalence.results.run import Results
+from eps_core.views.power import curve_chart
 from eps_gui.runner import Lane
 from eps_gui.theme import GAP
 from eps_gui.widgets.chart_view import ChartView
@@ -61,8 +62,8 @@ class PowerPane(Tab):
         self.follow(workspace.results_changed)
 
     def refresh(self) -> None:
-        results, runner = self.workspace.results, self.workspace.runner
-        groups = results.groups if isinstance(results, Results) else ()
+        results, runner = self.workspace.results_if(Results), self.workspace.runner
+        groups = results.groups if results else ()
         self._controls.setVisible(len(groups) > 1)
         if len(groups) < 2:
             runner.drop(self)
@@ -94,4 +95,4 @@ class PowerPane(Tab):
         self.basis.setText(curve.basis if curve else "")
         self.doubt.show_message(curve.doubt if curve else "", "warning")
         self.caveat.show_message(power.CAVEAT if curve else "", "note")
-        self.chart.set_chart(curve.chart if curve else None, placeholder)
+        self.chart.set_chart(partial(curve_chart, curve) if curve else None, placeholder)

@@ -12,7 +12,7 @@ from eps_core.analysis.sweep.results import SweepResults
 from eps_core.analysis.sweep.running import run_sweep
 from eps_core.base.jobs import Job, Progress
 from eps_core.base.problems import InputError
-from eps_core.export.output import Options, Written
+from eps_core.export.folder import Options, Written
 from eps_core.export.sweep import sweep_in_folder, write_sweep
 from eps_core.files.atomic import WriteError, check_writable
 from eps_core.files.experiment.document import AnyExperiment

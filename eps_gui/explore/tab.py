@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout
 
-from eps_core.equivalence.design.experiment import Experiment
 from eps_gui.explore.power_pane import PowerPane
 from eps_gui.explore.sweep_pane import SweepPane
 from eps_gui.theme import GAP, MARGIN
@@ -44,7 +43,7 @@ class ExploreTab(Tab):
         return self._power
 
     def refresh(self) -> None:
-        has_participants = isinstance(self.document.experiment, Experiment)
+        has_participants = self.document.kind.has_participants
         self.question.setVisible(has_participants)
         self._heading.setVisible(not has_participants)
         if not has_participants:

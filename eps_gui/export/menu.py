@@ -10,8 +10,10 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from eps_core.export import exports, output
+from eps_core.export.folder import CHART_FORMATS, Options, write_results
+from eps_core.export.single_files import fresh_folder, write_table, write_trial_log, write_workbook
 from eps_core.figures.chart import Chart, file_safe
+from eps_core.kinds import AnyResults
 from eps_gui.export.figure_options import FigureOptions
 from eps_gui.widgets.chart_view import visible_chart_views
 from eps_gui.widgets.exporting import start_export
@@ -31,10 +33,6 @@ class ChartHolder(Protocol):
     def chart(self) -> Chart | None: ...
 
     def ask_to_save(self, suffix: str) -> None: ...
-
-
-def fill_export_menu(menu: QMenu, workspace: Workspace) -> "Exporter":
-    return Exporter(menu, workspace)
 
 
 class Exporter(QObject):
@@ -84,23 +82,21 @@ class Exporter(QObject):
         if (table := self._table()) is None:
             return
         if path := ask_save_path(self._window, "Save table", f"{self._stem}-table.csv", _CSV):
-            self._write(partial(exports.write_table, table, path, self._semicolons), path)
+            self._write(partial(write_table, table, path, self._semicolons), path)
 
     def save_trial_log(self) -> None:
         if (results := self._results()) is None:
             return
         if path := ask_save_path(self._window, "Save trial log", f"{self._stem}-trials.csv", _CSV):
-            work = partial(exports.write_trial_log, results.experiment, path, self._semicolons)
+            work = partial(write_trial_log, results.experiment, path, self._semicolons)
             self._write(work, path)
 
     def save_tables(self) -> None:
-        self._save_folder("tables", output.Options(formats=(), semicolons=self._semicolons))
+        self._save_folder("tables", Options(formats=(), semicolons=self._semicolons))
 
     def save_everything(self) -> None:
         style = self._workspace.export_options.style
-        options = output.Options(
-            output.CHART_FORMATS, style, self._semicolons, report=True, chart_data=True
-        )
+        options = Options(CHART_FORMATS, style, self._semicolons, report=True, chart_data=True)
         self._save_folder("results", options)
 
     def save_workbook(self) -> None:
@@ -108,23 +104,23 @@ class Exporter(QObject):
             return
         name, filters = f"{self._stem}.xlsx", "Excel workbook (*.xlsx)"
         if path := ask_save_path(self._window, "Save workbook", name, filters):
-            self._write(partial(exports.write_workbook, results, path), path)
+            self._write(partial(write_workbook, results, path), path)
 
     def edit_figure_options(self) -> None:
         view = self._chart_view()
         FigureOptions(self._workspace, view.chart if view else None, self._window).open()
 
-    def _save_folder(self, what: str, options: output.Options) -> None:
+    def _save_folder(self, what: str, options: Options) -> None:
         if (results := self._results()) is None:
             return
         if chosen := ask_folder(self._window, f"Choose where to put the folder of {what}"):
-            folder = exports.fresh_folder(chosen, f"{self._stem}-{what}")
-            self._write(partial(output.write_results, results, folder, options), folder)
+            folder = fresh_folder(chosen, f"{self._stem}-{what}")
+            self._write(partial(write_results, results, folder, options), folder)
 
     def _write(self, work: Callable[[], Any], path: Path) -> None:
         start_export(self._workspace, work, path)
 
-    def _results(self) -> Any:
+    def _results(self) -> "AnyResults | None":
         """The run to export, or None, with the reason said."""
         workspace = self._workspace
         if workspace.results is None:
@@ -143,7 +139,7 @@ class Exporter(QObject):
         self._table_action.setEnabled(self._table() is not None)
         for action in (self._log_action, *self._run_actions):
             action.setEnabled(results is not None)
-        self._log_action.setVisible(self._workspace.document.experiment.kind == "equivalence")
+        self._log_action.setVisible(self._workspace.document.kind.trial_log is not None)
         self._commas.setChecked(self._semicolons)
 
     def _switch_commas(self) -> None:

@@ -15,7 +15,7 @@ from eps_core.base.problems import InputError, Problem
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.figures.chart import Chart
 from eps_core.human.data import HumanData, group_in
-from eps_core.views import fit as charts
+from eps_core.views.fit import course_chart, estimates_chart, scatter_chart, variants_chart
 from eps_gui import theme
 from eps_gui.human.fit_form import FitForm
 from eps_gui.human.results_page import MOST_LISTED
@@ -110,17 +110,21 @@ class FitPage(QWidget):
             return self.outcome.comparison.fits[self.variant.value]
         return self.outcome.own if self.outcome else None
 
+    @property
+    def _experiment(self) -> Experiment | None:
+        return self._workspace.document.experiment_if(Experiment)
+
     def refresh(self) -> None:
-        data, experiment = self._session.data, self._workspace.document.experiment
-        if data and isinstance(experiment, Experiment):
+        data, experiment = self._session.data, self._experiment
+        if data and experiment:
             settings = experiment.settings(group_in(experiment, data.groups[0]))
             self.form.show_model(settings, exact=data.trials is not None)
             self.form.scope.setEnabled(len(data.people) > 1)
             self._show_messages()
 
     def _start(self, comparing: bool) -> None:
-        data, experiment = self._session.data, self._workspace.document.experiment
-        if data is None or not isinstance(experiment, Experiment):
+        data, experiment = self._session.data, self._experiment
+        if data is None or experiment is None:
             return
         options = FitOptions(pooled=self.form.scope.value and len(data.people) > 1)
         self._failure = ""
@@ -168,20 +172,20 @@ class FitPage(QWidget):
             self.chart.set_chart(None, "Tick the parameters to estimate, and press Fit.")
             self.table.set_table(None)
             return
-        source: Callable[[], Chart] = partial(charts.estimates, shown)
+        source: Callable[[], Chart] = partial(estimates_chart, shown)
         if view == "variants" and outcome.comparison:
-            source = partial(charts.variants, outcome.comparison)
+            source = partial(variants_chart, outcome.comparison)
         elif view == "course":
-            source = partial(charts.course, shown, self.unit.value)
+            source = partial(course_chart, shown, self.unit.value)
         elif view == "scatter":
-            source = partial(charts.scatter, shown)
+            source = partial(scatter_chart, shown)
         self.chart.set_chart(source)
         self.table.set_table(outcome.tables[self.variant.value][view], _HEADINGS, _FORMATS, _TIPS)
 
     def _show_messages(self) -> None:
-        shown, experiment = self.fit, self._workspace.document.experiment
+        shown, experiment = self.fit, self._experiment
         problems = [Problem("refused", self._failure)] if self._failure else []
-        if shown and self.outcome and isinstance(experiment, Experiment):
+        if shown and self.outcome and experiment:
             if not (shown.suits(experiment) or self.outcome.own.suits(experiment)):
                 problems.append(Problem("stale", _STALE, (), "warning"))
             problems += shown.notes
@@ -189,10 +193,9 @@ class FitPage(QWidget):
         self.messages.setToolTip(tooltip("\n".join(problem.message for problem in problems)))
 
     def _load(self) -> None:
-        shown, document = self.fit, self._workspace.document
-        if shown and isinstance(document.experiment, Experiment):
+        if (shown := self.fit) and (experiment := self._experiment):
             unit = self.unit.value
-            document.edit(shown.loaded_into(document.experiment, unit), "Load estimates")
+            self._workspace.document.edit(shown.loaded_into(experiment, unit), "Load estimates")
             self._workspace.say(f"Loaded the estimates of {shown.label(unit)}.")
 
 

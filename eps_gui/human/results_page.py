@@ -11,7 +11,7 @@ from eps_core.equivalence.engine.script import Script
 from eps_core.equivalence.results.headings import FORMATS
 from eps_core.human.data import HumanData, Person, group_in
 from eps_core.human.scripts import script_for
-from eps_core.views import people as charts
+from eps_core.views.people import offered_charts, people_chart
 from eps_gui import theme
 from eps_gui.design.fields import share_field
 from eps_gui.human.session import Session
@@ -41,7 +41,7 @@ _TIPS = {
 }
 
 
-class _View(NamedTuple):
+class _Digest(NamedTuple):
     data: HumanData
     titles: dict[str, str]
     tables: dict[str, pd.DataFrame]
@@ -52,7 +52,7 @@ class ResultsPage(QWidget):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self._session, self._workspace = session, session.workspace
-        self._view: _View | None = None
+        self._digest: _Digest | None = None
         self.person = Choice("Whose results")
         self.chart_choice = Choice("Chart")
         self.overlay = QCheckBox("Show in Results tab")
@@ -110,34 +110,34 @@ class ResultsPage(QWidget):
         self.replay_button.setEnabled(is_log)
         tip = "Drive the model with this person's own trials and choices, and watch it learn."
         self.replay_button.setToolTip(tooltip(tip if is_log else "A summary has no trials."))
-        work = partial(_view_of, self._session.judged(data), person)
+        work = partial(_digested, self._session.judged(data), person)
         runner.start(Lane.VIEW, work, self._show, key=self, owner=self)
 
     def _complain(self, text: str) -> None:
         if text:
             self._workspace.say(f"Criterion: {text}", "error")
 
-    def _show(self, view: _View | None) -> None:
-        self._view = view
-        self.outcome.setText(view.outcome if view else "")
-        if view:
-            self.chart_choice.set_options(view.titles)
+    def _show(self, digest: _Digest | None) -> None:
+        self._digest = digest
+        self.outcome.setText(digest.outcome if digest else "")
+        if digest:
+            self.chart_choice.set_options(digest.titles)
             for name, control in self.table_choice.buttons.items():
-                control.setEnabled(name in view.tables)
-            if self.table_choice.value not in view.tables:
+                control.setEnabled(name in digest.tables)
+            if self.table_choice.value not in digest.tables:
                 self.table_choice.set_value("participants")
         self._show_chart()
         self._show_table()
 
     def _show_chart(self) -> None:
-        view, name = self._view, self.chart_choice.value
-        if view and name:
-            self.chart.set_chart(partial(charts.chart, view.data, name, view.titles[name]))
+        digest, name = self._digest, self.chart_choice.value
+        if digest and name:
+            self.chart.set_chart(partial(people_chart, digest.data, name, digest.titles[name]))
         else:
-            self.chart.set_chart(None, "There is nothing to draw." if view else "")
+            self.chart.set_chart(None, "There is nothing to draw." if digest else "")
 
     def _show_table(self) -> None:
-        table = self._view.tables[self.table_choice.value] if self._view else None
+        table = self._digest.tables[self.table_choice.value] if self._digest else None
         names = [] if table is None else table.columns
         headings = {name: name.replace("_", " ").capitalize() for name in names} | {"ci": "±95%"}
         self.table.set_table(table, headings, _FORMATS, _TIPS)
@@ -159,8 +159,8 @@ class ResultsPage(QWidget):
         return Person(group, table["participant"].iloc[row])
 
     def _replay(self, person: Person) -> None:
-        data, experiment = self._session.data, self._workspace.document.experiment
-        if data is None or not isinstance(experiment, Experiment):
+        data, experiment = self._session.data, self._workspace.document.experiment_if(Experiment)
+        if data is None or experiment is None:
             return
 
         def watch(script: Script) -> None:
@@ -171,7 +171,7 @@ class ResultsPage(QWidget):
         self._workspace.runner.start(Lane.VIEW, work, watch, key=self.replay_button, owner=self)
 
 
-def _view_of(data: HumanData, person: Person | None) -> _View:
+def _digested(data: HumanData, person: Person | None) -> _Digest:
     lone = ["group"] * (len(data.groups) == 1)
     data = data.of(person) if person and len(data.people) > 1 else data
     tables = {
@@ -180,7 +180,7 @@ def _view_of(data: HumanData, person: Person | None) -> _View:
         )
         for name, table in data.tables().items()
     }
-    return _View(data, charts.offered(data), tables, ". ".join(data.outcome()))
+    return _Digest(data, offered_charts(data), tables, ". ".join(data.outcome()))
 
 
 def _caption(name: str) -> str:

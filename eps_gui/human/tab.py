@@ -9,10 +9,10 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QVBoxLayout, QWidget
 
 from eps_core.base.jobs import Job
-from eps_core.export.exports import fresh_folder
 from eps_core.export.fit import write_fit
-from eps_core.export.output import Options, Written
+from eps_core.export.folder import Options, Written
 from eps_core.export.people import write_data
+from eps_core.export.single_files import fresh_folder
 from eps_core.figures.chart import file_safe
 from eps_core.human.importing.job import SUFFIXES
 from eps_gui import theme

@@ -7,10 +7,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
+from eps_core import kinds
 from eps_core.base import limits
 from eps_core.base.numbers import parse_count
 from eps_core.base.problems import InputError, Problem
-from eps_core.equivalence.design.experiment import Experiment
 from eps_gui.widgets.buttons import icon_button
 from eps_gui.widgets.labels import Label, tooltip
 from eps_gui.widgets.message_line import MessageLine
@@ -48,10 +48,10 @@ class RunSettings(QWidget):
 
     def refresh(self) -> None:
         experiment = self._document.experiment
-        simulated = isinstance(experiment, Experiment)
+        simulated = self._document.kind.has_participants
         self.participants.setVisible(simulated)
         self._participants_label.setVisible(simulated)
-        self.participants.set_value(getattr(experiment, "participants", None))
+        self.participants.set_value(kinds.participants(experiment))
         self.seed.set_value(experiment.seed)
         self._show_problems()
 

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QVBoxLayout
 
+from eps_core import kinds
 from eps_core.base.problems import InputError
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.results.headings import FORMATS, TIPS, headings
@@ -13,8 +14,8 @@ from eps_core.equivalence.results.run import Results
 from eps_core.equivalence.results.selection import Selection
 from eps_core.figures.equivalence.common import DescribedChart
 from eps_core.figures.painter import Point
-from eps_core.views.equivalence import LIMITS
-from eps_core.views.equivalence_contents import GROUPINGS, Content
+from eps_core.views.equivalence.catalogue import LIMITS
+from eps_core.views.equivalence.contents import GROUPINGS, Content
 from eps_gui.results import request
 from eps_gui.results.controls import Controls
 from eps_gui.results.headline import Headline
@@ -56,10 +57,11 @@ class ResultsTab(Tab):
         self._begin()
 
     def pin(self) -> None:
-        if self.workspace.results is None or self.workspace.provisional:
+        results = self.workspace.results_if(Results)
+        if results is None or self.workspace.provisional:
             self.workspace.say("There is nothing to pin until a run has finished.", "warning")
         else:
-            self.pinned = self.workspace.results
+            self.pinned = results
             self.refresh()
 
     def unpin(self) -> None:
@@ -68,12 +70,12 @@ class ResultsTab(Tab):
         self.refresh()
 
     def refresh(self) -> None:
-        results = self.workspace.results
+        results = self.workspace.results_if(Results)
         self.citation.setText(self.document.experiment.citation)
         self.citation.setVisible(bool(self.citation.text()))
         self.pin_line.setVisible(self.pinned is not None)
         self.controls.pin.setText("Pin these instead" if self.pinned else "Pin to compare")
-        if not isinstance(results, Results):
+        if results is None:
             self._clear()
             return
         # Beside itself, a result would only be drawn twice.
@@ -82,7 +84,7 @@ class ResultsTab(Tab):
         selection = Selection(results, pinned=pinned, people=self.workspace.overlays.get("human"))
         # A drag's preview has fewer participants, which must not move the choice of one.
         runs = [self.document.experiment, *(series.experiment for series in selection.series)]
-        self.controls.fit(selection, max(e.participants for e in runs if isinstance(e, Experiment)))
+        self.controls.fit(selection, max(map(kinds.participants, runs)))
         self.pin_line.difference.setVisible(pinned is not None)
         self.workspace.runner.start(
             Lane.VIEW,
@@ -127,9 +129,8 @@ class ResultsTab(Tab):
 
     def _begin(self) -> None:
         """A newly opened experiment shows its own figure."""
-        experiment = self.document.experiment
         self._clear()
-        if isinstance(experiment, Experiment):
+        if experiment := self.document.experiment_if(Experiment):
             self.controls.grouping.set_value(experiment.grouping)
             self.controls.by_phase.setChecked(False)
             self.controls.choose_participant(0, 1)

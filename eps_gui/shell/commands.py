@@ -1,48 +1,68 @@
-"""The menus and the toolbar."""
+"""The commands, with their menus and toolbar."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QToolBar, QToolButton
 
+from eps_core import kinds
 from eps_core.base.version import __version__
+from eps_core.equivalence.design.experiment import Experiment
 from eps_core.files.experiment.examples import Example, examples
+from eps_gui.model_panel.panel import ModelPanel
 from eps_gui.runner import Lane
-from eps_gui.shell.appearance import CHOICES
-from eps_gui.shell.files import recent_files
+from eps_gui.shell.appearance import CHOICES, Appearance
+from eps_gui.shell.files import Files, recent_files
+from eps_gui.shell.header import Header
+from eps_gui.shell.tabs import Tabs
 from eps_gui.theme import TOOLBAR_ICON, icon
+from eps_gui.widgets.focus import finish_typing
 from eps_gui.widgets.labels import menu_text, tooltip
+from eps_gui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from eps_gui.shell.main_window import MainWindow
+    from eps_gui.shell.help_window import HelpWindow
+
+_HELP_PAGES = {"design": "designing", "explore": "exploring", "human": "human-data"}
 
 
 class Commands(QObject):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(
+        self,
+        window: QMainWindow,
+        workspace: Workspace,
+        files: Files,
+        panel: ModelPanel,
+        header: Header,
+        tabs: Tabs,
+        appearance: Appearance,
+    ) -> None:
         super().__init__(window)
-        self._window, self._workspace = window, window.workspace
-        workspace, files, stack = window.workspace, window.files, window.document.undo_stack
-        self.new = self._action("&New…", window.new_experiment, "Ctrl+N", "new")
+        self._window, self._workspace, self._files = window, workspace, files
+        self._panel, self._tabs = panel, tabs
+        self.help: HelpWindow | None = None
+        stack = workspace.document.undo_stack
+        self.new = self._action("&New…", self._new_experiment, "Ctrl+N", "new")
         self.open = self._action("&Open…", files.ask_to_open, "Ctrl+O", "open")
         self.save = self._action("&Save", files.save, "Ctrl+S", "save")
         self.save_as = self._action("Save &as…", files.save_as, "Ctrl+Shift+S")
         self.undo = self._action("&Undo", stack.undo, "Ctrl+Z", "undo")
         self.redo = self._action("&Redo", stack.redo, "Ctrl+Shift+Z; Ctrl+Y", "redo")
-        self.run = self._action("&Run", window.run, "Ctrl+R; F5", "run")
+        self.run = self._action("&Run", self._run, "Ctrl+R; F5", "run")
         self.stop = self._action("&Stop", workspace.runner.stop, "Ctrl+.", "stop")
-        self.live = self._action("&Live", window.panel.run_settings.live.toggle, "Ctrl+L")
+        self.live = self._action("&Live", panel.run_settings.live.toggle, "Ctrl+L")
         self.live.setCheckable(True)
         self.examples_menu = self._menu("&Examples", "examples")
         self.export_menu = self._menu("E&xport", "export")
         self.recent_menu = self._menu("Open &recent")
         self.recent_menu.aboutToShow.connect(self._list_recent)
-        self._fill_menu_bar()
+        self._fill_menu_bar(header, appearance)
         self._fill_toolbar()
         stack.indexChanged.connect(self._refresh_history)
         workspace.runner.activity_changed.connect(self._refresh_run)
@@ -55,8 +75,56 @@ class Commands(QObject):
         runner = self._workspace.runner
         runner.start(Lane.FILE, examples, self._list_examples)
         runner.start(
-            Lane.VIEW, _export_filler, lambda fill: fill(self.export_menu, self._workspace)
+            Lane.VIEW, _exporter_class, lambda make: make(self.export_menu, self._workspace)
         )
+
+    def _run(self) -> None:
+        finish_typing()
+        self._workspace.run()
+
+    def _new_experiment(self) -> None:
+        self._workspace.runner.start(Lane.VIEW, _new_dialog_class, self._ask_for_new, key="new")
+
+    def _copy_methods(self) -> None:
+        document = self._workspace.document
+        if experiment := document.experiment_if(Experiment):
+            from eps_gui.design.copy_methods import copy_methods
+
+            copy_methods(experiment)
+        else:
+            QApplication.clipboard().setText(kinds.methods_text(document.experiment))
+        self._workspace.say("Copied the Methods text.")
+
+    def show_help(self, page: str, heading: str = "") -> None:
+        from eps_gui.shell.help_window import HelpWindow
+
+        self.help = self.help or HelpWindow(self._window)
+        self.help.show_page(page, heading)
+
+    def help_on_tab(self) -> None:
+        tab, own_page = self._tabs.name, self._workspace.document.kind.help_page
+        self.show_help(own_page if own_page and tab != "explore" else _HELP_PAGES.get(tab, tab))
+
+    def switch_side(self) -> None:
+        focused, groups = QApplication.focusWidget(), self._panel.groups
+        if focused and self._panel.isAncestorOf(focused):
+            self._tabs.bar.setFocus(Qt.FocusReason.TabFocusReason)
+        else:
+            first = groups.choice if groups.choice.isVisible() else groups.add_button
+            first.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _ask_for_new(self, dialog_class: Any) -> None:
+        if QApplication.activeModalWidget():
+            return
+        dialog = dialog_class(self._window)
+
+        def start(experiment: Any) -> None:
+            self._workspace.document.load(experiment)
+            self._tabs.select("design")
+
+        dialog.accepted.connect(lambda: self._files.when_safe(partial(start, dialog.experiment())))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
 
     def _action(
         self, text: str, act: Callable[[], object], keys: str = "", picture: str = ""
@@ -81,9 +149,9 @@ class Commands(QObject):
             menu.menuAction().setIconVisibleInMenu(False)
         return menu
 
-    def _fill_menu_bar(self) -> None:
+    def _fill_menu_bar(self, header: Header, appearance: Appearance) -> None:
         window, action = self._window, self._action
-        tabs, show_help = window.tabs, window.show_help
+        tabs, show_help = self._tabs, self.show_help
         contents: dict[str, list[QAction | QMenu | None]] = {
             "&File": [
                 self.new, self.open, self.recent_menu, self.examples_menu, None,
@@ -92,19 +160,19 @@ class Commands(QObject):
             ],
             "&Edit": [
                 self.undo, self.redo, None,
-                action("&Title and description…", window.header.edit),
-                action("Add &group", window.panel.groups.add, "Ctrl+G"),
-                action("Copy as &Methods text", window.copy_methods, "Ctrl+Shift+M"),
+                action("&Title and description…", header.edit),
+                action("Add &group", self._panel.groups.add, "Ctrl+G"),
+                action("Copy as &Methods text", self._copy_methods, "Ctrl+Shift+M"),
             ],
             "&Run": [self.run, self.stop, None, self.live],
             "&View": [
                 action("&Next tab", partial(tabs.step, 1), "Ctrl+PgDown"),
                 action("&Previous tab", partial(tabs.step, -1), "Ctrl+PgUp"),
-                action("Go to the &model panel or the tabs", window.switch_side, "F6"),
-                None, self._appearance_menu(),
+                action("Go to the &model panel or the tabs", self.switch_side, "F6"),
+                None, self._appearance_menu(appearance),
             ],
             "&Help": [
-                action("&Help on this tab", window.help_on_tab, "F1"),
+                action("&Help on this tab", self.help_on_tab, "F1"),
                 action("Five-minute &tutorial", partial(show_help, "tutorial")),
                 action("&Parameters", partial(show_help, "parameters")),
                 action("&Glossary", partial(show_help, "glossary")),
@@ -124,8 +192,8 @@ class Commands(QObject):
             go = partial(tabs.select_number, index)
             window.addAction(action(f"Tab {index + 1}", go, f"Ctrl+{index + 1}"))
 
-    def _appearance_menu(self) -> QMenu:
-        menu, appearance = self._menu("&Appearance"), self._window.appearance
+    def _appearance_menu(self, appearance: Appearance) -> QMenu:
+        menu = self._menu("&Appearance")
         group = QActionGroup(menu)
         for choice, caption in CHOICES.items():
             action = group.addAction(self._action(caption, partial(appearance.choose, choice)))
@@ -144,7 +212,7 @@ class Commands(QObject):
         bar.addActions([self.undo, self.redo])
         bar.addSeparator()
         bar.addActions([self.run, self.stop])
-        bar.addWidget(self._window.panel.run_settings.live)
+        bar.addWidget(self._panel.run_settings.live)
         bar.addSeparator()
         bar.addAction(self.export_menu.menuAction())
         for action in bar.actions():
@@ -164,7 +232,7 @@ class Commands(QObject):
             if example.section not in sections:
                 sections[example.section] = self._menu(menu_text(example.section or "Other"))
                 self.examples_menu.addMenu(sections[example.section])
-            show = partial(self._window.files.open_example, example.name)
+            show = partial(self._files.open_example, example.name)
             action = self._action(menu_text(_caption(example)), show)
             action.setData(example.name)
             action.setToolTip(tooltip(example.description))
@@ -173,13 +241,13 @@ class Commands(QObject):
     def _list_recent(self) -> None:
         self.recent_menu.clear()
         for path in recent_files():
-            show = partial(self._window.files.open, path)
+            show = partial(self._files.open, path)
             self.recent_menu.addAction(menu_text(path.name), show).setToolTip(tooltip(str(path)))
         if self.recent_menu.isEmpty():
             self.recent_menu.addAction("No recent files").setEnabled(False)
 
     def _refresh_history(self) -> None:
-        stack = self._window.document.undo_stack
+        stack = self._workspace.document.undo_stack
         for action, verb, possible, what in (
             (self.undo, "Undo", stack.canUndo(), stack.undoText()),
             (self.redo, "Redo", stack.canRedo(), stack.redoText()),
@@ -206,7 +274,13 @@ def _caption(example: Example) -> str:
     return f"Figure {found[1]}{', '.join(found[2])}: {example.title}" if found else example.title
 
 
-def _export_filler() -> Callable[..., object]:
-    from eps_gui.export.menu import fill_export_menu
+def _new_dialog_class() -> Any:
+    from eps_gui.design.new_experiment import NewExperimentDialog
 
-    return fill_export_menu
+    return NewExperimentDialog
+
+
+def _exporter_class() -> Callable[..., object]:
+    from eps_gui.export.menu import Exporter
+
+    return Exporter

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from eps_core import kinds
 from eps_gui.theme import set_role
 from eps_gui.widgets.buttons import button
 from eps_gui.widgets.labels import ElidedLabel
@@ -44,7 +45,8 @@ class Freshness(QWidget):
             self._show("")
         elif not (running or workspace.dragging):
             self._show("⚠ Stopped early: the results are rough.", "warning", runnable)
-        elif few := getattr(workspace.results.experiment, "participants", None):
+        elif workspace.results and workspace.document.kind.has_participants:
+            few = kinds.participants(workspace.results.experiment)
             self._show(f"Preview with {few:,} participants")
         else:
             self._show("First estimates, still sharpening…")

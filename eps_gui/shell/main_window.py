@@ -1,22 +1,17 @@
 """The window: the model panel beside the tabs, under the toolbar."""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
 
-from eps_core import kinds
 from eps_core.base.problems import Severity
 from eps_core.base.resources import resource
-from eps_core.equivalence.design.experiment import Experiment
 from eps_core.files.experiment.examples import FIRST
 from eps_gui.model_panel.panel import ModelPanel
-from eps_gui.runner import Lane
 from eps_gui.shell.appearance import Appearance
 from eps_gui.shell.autosave import Autosave
 from eps_gui.shell.banner import Banner
@@ -27,16 +22,11 @@ from eps_gui.shell.header import Header
 from eps_gui.shell.status import Status
 from eps_gui.shell.tabs import Tabs
 from eps_gui.widgets.exporting import is_exporting
-from eps_gui.widgets.focus import finish_typing
 from eps_gui.widgets.questions import ask
 from eps_gui.widgets.tab import Tab
 from eps_gui.workspace import Workspace
 
-if TYPE_CHECKING:
-    from eps_gui.shell.help_window import HelpWindow
-
 _DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
-_HELP_PAGES = {"design": "designing", "explore": "exploring", "human": "human-data"}
 
 
 class MainWindow(QMainWindow):
@@ -53,8 +43,9 @@ class MainWindow(QMainWindow):
         self.header = Header(self.document)
         self.tabs = Tabs(self.workspace)
         self.status = Status(self.workspace)
-        self.commands = Commands(self)
-        self.help: HelpWindow | None = None
+        self.commands = Commands(
+            self, self.workspace, self.files, self.panel, self.header, self.tabs, self.appearance
+        )
         self._leaving = self._loaded_before = False
         self._lay_out()
         self.setWindowIcon(QIcon(str(resource("icon.svg"))))
@@ -79,42 +70,6 @@ class MainWindow(QMainWindow):
         if isinstance(tab := self.tabs.open(name), Tab):
             tab.finish_building()
         return tab
-
-    def run(self) -> None:
-        finish_typing()
-        self.workspace.run()
-
-    def new_experiment(self) -> None:
-        self.workspace.runner.start(Lane.VIEW, _new_dialog_class, self._ask_for_new, key="new")
-
-    def copy_methods(self) -> None:
-        if isinstance(experiment := self.document.experiment, Experiment):
-            from eps_gui.design.copy_methods import copy_methods
-
-            copy_methods(experiment)
-        else:
-            QApplication.clipboard().setText(kinds.methods_text(experiment))
-        self.workspace.say("Copied the Methods text.")
-
-    def show_help(self, page: str, heading: str = "") -> None:
-        from eps_gui.shell.help_window import HelpWindow
-
-        self.help = self.help or HelpWindow(self)
-        self.help.show_page(page, heading)
-
-    def help_on_tab(self) -> None:
-        own_page = self.document.experiment.kind == "conditioning" and self.tabs.name != "explore"
-        self.show_help(
-            "conditioning" if own_page else _HELP_PAGES.get(self.tabs.name, self.tabs.name)
-        )
-
-    def switch_side(self) -> None:
-        focused, groups = QApplication.focusWidget(), self.panel.groups
-        if focused and self.panel.isAncestorOf(focused):
-            self.tabs.bar.setFocus(Qt.FocusReason.TabFocusReason)
-        else:
-            first = groups.choice if groups.choice.isVisible() else groups.add_button
-            first.setFocus(Qt.FocusReason.TabFocusReason)
 
     def shut_down(self) -> None:
         """Cancel all work and wait for it. Unsaved changes are given up."""
@@ -173,19 +128,6 @@ class MainWindow(QMainWindow):
         self._leaving = True
         QTimer.singleShot(0, self, self.close)
 
-    def _ask_for_new(self, dialog_class: Any) -> None:
-        if QApplication.activeModalWidget():
-            return
-        dialog = dialog_class(self)
-
-        def start(experiment: Any) -> None:
-            self.document.load(experiment)
-            self.tabs.select("design")
-
-        dialog.accepted.connect(lambda: self.files.when_safe(partial(start, dialog.experiment())))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
-
     def _show_title(self) -> None:
         path, title = self.document.path, self.document.experiment.title
         name = path.name if path else " ".join(title[:80].split())
@@ -202,9 +144,3 @@ class MainWindow(QMainWindow):
         if self._loaded_before:  # at launch it says why the file that was asked for is not shown
             self.message_banner.hide()
         self._loaded_before = True
-
-
-def _new_dialog_class() -> Any:
-    from eps_gui.design.new_experiment import NewExperimentDialog
-
-    return NewExperimentDialog

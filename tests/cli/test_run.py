@@ -2,6 +2,7 @@ import csv
 import io
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from openpyxl import load_workbook
@@ -14,6 +15,7 @@ from eps_core.cli import common
 from eps_core.cli.main import COMMANDS, main
 from eps_core.files.experiment.document import read_experiment
 from eps_core.files.experiment.examples import examples, read_example
+from eps_core.views.run import charts_job
 
 COLUMNS = {
     "relations": "group phase relation type nodes trials correct ci probability steps",
@@ -96,10 +98,10 @@ def test_a_used_folder_holds_only_the_new_run(tmp_path):
 
 
 def test_charts_take_the_figure_options(tmp_path, monkeypatch):
-    def first_twice(results, all_charts=kinds.charts_job):
+    def first_twice(results, all_charts=charts_job):
         return (yield from all_charts(results))[:1] * 2
 
-    monkeypatch.setattr(kinds, "charts_job", first_twice)
+    monkeypatch.setattr("eps_core.export.folder.charts_job", first_twice)
     flags = "--participants 20 --format png,svg --width 127 --height 50,8 --dpi 100 --greyscale"
     assert main(["run", "fig4", "--out", "out", *flags.split()]) == 0
     assert len(list(tmp_path.glob("out/*.svg"))) == 2  # two of one name do not overwrite each other
@@ -186,7 +188,8 @@ def test_an_interrupt_leaves_the_old_results(tmp_path, monkeypatch):
     def interrupted(experiment):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(kinds, "trial_log", interrupted)
+    stopping = replace(kinds.KINDS["equivalence"], trial_log=interrupted)
+    monkeypatch.setitem(kinds.KINDS, "equivalence", stopping)
     assert run("--trials --seed 2") == 130
     assert files(tmp_path / "out") == before
 

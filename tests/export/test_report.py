@@ -9,10 +9,11 @@ from eps_core import kinds
 from eps_core.base.jobs import finish
 from eps_core.equivalence.design.experiment import Experiment, Group
 from eps_core.equivalence.design.phase import Phase, TrialType
-from eps_core.export import exports
 from eps_core.export.report import report_html
+from eps_core.export.single_files import fresh_folder, write_workbook
 from eps_core.files.experiment.document import parse_experiment
 from eps_core.files.experiment.examples import examples, load_example
+from eps_core.views.run import charts_job
 
 ODD = '<b>"$1 \\ & </pre><script>'
 PHASES = (
@@ -44,7 +45,7 @@ def results():
 
 def test_the_report_holds_everything_and_users_text_stays_text(results):
     page = Page(finish(report_html(results)))
-    assert len(page.links) == len(kinds.charts(results))
+    assert len(page.links) == len(finish(charts_job(results)))
     assert all(link.startswith("data:image/svg+xml;base64,") for link in page.links)
     assert b"test results by test block</text>" in base64.b64decode(page.links[0].split(",")[1])
     assert not {"b", "script"} & set(page.tags)
@@ -60,12 +61,12 @@ def test_a_conditioning_run_has_a_report_too():
     experiment = replace(load_example(name), models=("rescorla-wagner",), title=ODD)
     results = finish(kinds.simulate(experiment))
     page = Page(finish(report_html(results)))
-    assert len(page.links) == len(kinds.charts(results)) > 0
+    assert len(page.links) == len(finish(charts_job(results))) > 0
     assert ODD in page.texts and "Methods" in page.texts
 
 
 def test_the_workbook_has_tables_chart_numbers_and_the_experiment_and_no_formula(results, tmp_path):
-    finish(exports.write_workbook(results, tmp_path / "all.xlsx"))
+    finish(write_workbook(results, tmp_path / "all.xlsx"))
     book = openpyxl.load_workbook(tmp_path / "all.xlsx")
     listed = [row[0] for row in book["charts"].iter_rows(min_row=2, values_only=True)]
     assert book.sheetnames == [*kinds.tables(results), "charts", *listed, "experiment"]
@@ -76,6 +77,6 @@ def test_the_workbook_has_tables_chart_numbers_and_the_experiment_and_no_formula
 
 
 def test_an_export_never_lands_on_an_earlier_one(tmp_path):
-    assert exports.fresh_folder(tmp_path, "run") == tmp_path
+    assert fresh_folder(tmp_path, "run") == tmp_path
     (tmp_path / "run").mkdir()
-    assert exports.fresh_folder(tmp_path, "run") == tmp_path / "run-2"
+    assert fresh_folder(tmp_path, "run") == tmp_path / "run-2"

@@ -14,7 +14,7 @@ from eps_core.analysis.sweep.results import SweepResults
 from eps_core.base.jobs import finish
 from eps_core.base.problems import InputError
 from eps_core.cli.main import main
-from eps_core.export.output import Options
+from eps_core.export.folder import Options
 from eps_core.export.sweep import COMMAND, read_sweep, sweep_in_folder, write_sweep
 from eps_core.files import atomic
 from eps_core.files.experiment.examples import load_example

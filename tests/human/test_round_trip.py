@@ -87,7 +87,9 @@ def test_every_chart_draws_and_the_overlay_has_the_simulations_labels(tmp_path):
 def test_published_yields_belong_to_their_approximate_examples():
     found = {}
     for example in examples():
-        if yields := published_yields(load_example(example.name)):
+        if example.kind == "equivalence" and (
+            yields := published_yields(load_example(example.name))
+        ):
             assert "approximate" in example.title and "approximate" in example.description
             found[example.name] = [each.text for each in yields]
     assert found == {

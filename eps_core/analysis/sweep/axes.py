@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from eps_core import kinds
 from eps_core.base import limits
 from eps_core.base.numbers import parse_count, parse_number, show_number
 from eps_core.base.parameter import Parameter, Range, Value
 from eps_core.base.problems import InputError, suggest
 from eps_core.conditioning.parameters import MODELS
 from eps_core.equivalence.design import templates
-from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.models import parameters
 from eps_core.files.experiment.document import AnyExperiment
 
@@ -76,17 +76,17 @@ def variables(experiment: AnyExperiment) -> list[Parameter]:
     for group in (None, *range(len(experiment.groups))):
         for row in experiment.parameters(group):
             rows.setdefault(row.key, row)
-    made_from_template = isinstance(experiment, Experiment) and experiment.template
-    return [*rows.values(), *(templates.ANSWERS if made_from_template else ())]
+    return [*rows.values(), *(templates.ANSWERS if kinds.template(experiment) else ())]
 
 
 def find_variable(experiment: AnyExperiment, key: str) -> Parameter:
-    if not isinstance(experiment, Experiment):
+    if not kinds.of(experiment).has_templates:
         return experiment.parameter(key)
+    template = kinds.template(experiment)
     word, answers = key.strip().lower(), [row.key for row in templates.ANSWERS]
     if word in answers or word.startswith("template."):
         row = templates.find_answer(word)
-        if experiment.template is None:
+        if template is None:
             raise InputError(
                 f'"{row.key}" can be varied only in an experiment made from a template, and this '
                 "one has no [template]. Make one with New experiment, and leave its phases alone."
@@ -95,7 +95,7 @@ def find_variable(experiment: AnyExperiment, key: str) -> Parameter:
     try:
         return experiment.parameter(key)
     except InputError:
-        known = [row.key for row in parameters.TABLE] + (answers if experiment.template else [])
+        known = [row.key for row in parameters.TABLE] + (answers if template else [])
         advice = suggest(word, dict.fromkeys(known))
         raise InputError(f'There is no setting "{key[:60]}". {advice}') from None
 

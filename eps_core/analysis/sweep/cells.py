@@ -14,7 +14,6 @@ from eps_core.base.parameter import Value
 from eps_core.base.problems import InputError
 from eps_core.base.version import __version__
 from eps_core.conditioning.parameters import LATENT
-from eps_core.equivalence.design.experiment import Experiment
 from eps_core.files.experiment.document import AnyExperiment
 
 OK, INVALID, NOBODY = "ok", "invalid", "nobody-mastered"
@@ -49,6 +48,9 @@ class Batch(NamedTuple):
     seconds: float
 
 
+Task = Callable[..., Batch]
+
+
 class Work(NamedTuple):
     """What each cell simulates. Sampling takes seconds, so it is done once if it never changes."""
 
@@ -59,13 +61,14 @@ class Work(NamedTuple):
 
     @classmethod
     def of(cls, sweep: Sweep) -> "Work":
-        whole, varied = sweep.experiment, {axis.parameter.model for axis in sweep.axes}
-        if isinstance(whole, Experiment) or LATENT in varied or LATENT not in whole.models:
-            return cls(whole)
-        if not (others := tuple(model for model in whole.models if model != LATENT)):
+        whole: Any = sweep.experiment
+        models = whole.models if kinds.of(whole).runs_several_models else ()
+        others = tuple(model for model in models if model != LATENT)
+        varied = {axis.parameter.model for axis in sweep.axes}
+        if LATENT in varied or LATENT not in models or not others:
             return cls(whole)
         once = replace(whole, models=(LATENT,))
-        return cls(replace(whole, models=others), once, models=whole.models)
+        return cls(replace(whole, models=others), once, models=models)
 
     def prepared(self, jobs: int | None) -> Job["Work"]:
         if self.once is None:

@@ -4,8 +4,7 @@ import time
 from concurrent.futures import CancelledError, Executor, Future
 from functools import partial
 
-from eps_core.analysis.sweep.cells import Batch
-from eps_core.analysis.sweep.running import Task
+from eps_core.analysis.sweep.cells import Batch, Task
 from eps_core.base.problems import InputError
 from eps_core.base.version import __version__
 

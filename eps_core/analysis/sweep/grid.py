@@ -11,9 +11,8 @@ from eps_core.analysis.sweep.axes import Axis, parse_axes, refuse_too_many
 from eps_core.base.parameter import Parameter, Value
 from eps_core.base.problems import InputError, Problem, errors_in
 from eps_core.equivalence.design import templates
-from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.models.parameters import parameters_of
-from eps_core.files.experiment.document import AnyExperiment
+from eps_core.files.experiment.document import AnyExperiment, equivalence_only
 
 _DESIGN_KEYS = frozenset(row.key for row in templates.ANSWERS)
 _OF_STIMULI = ("classes", "comparisons")  # these reach groups with phases of their own too
@@ -71,8 +70,8 @@ class Sweep:
     def cell_of(self, experiment: AnyExperiment) -> int | None:
         """The cell whose varied settings an experiment has, if any."""
         settings = {**experiment.settings(), **experiment.model}
-        if isinstance(experiment, Experiment) and experiment.template:
-            settings |= templates.answers_of(experiment.template)
+        if template := kinds.template(experiment):
+            settings |= templates.answers_of(template)
         cell = 0
         for axis in self.axes:
             if settings.get(axis.key) not in axis.values:
@@ -98,9 +97,7 @@ class Sweep:
         first = {axis.key: next(filter(axis.allows, axis.values)) for axis in self.axes}
         plain = replace(with_settings(self.experiment, first), title="", description="")
         plain = replace(plain, citation="", model=dict(sorted(plain.model.items())))
-        if isinstance(plain, Experiment):
-            return replace(plain, grouping="phase", printed=None)
-        return plain
+        return replace(plain, **kinds.of(plain).presentation)
 
     def fits(self, experiment: AnyExperiment) -> bool:
         """Whether sweeping that experiment would give the same cells."""
@@ -152,12 +149,12 @@ class Sweep:
             yield "no-effect", f"Varying {axis.label} has no effect. {needs[0][1].reason}"
 
     def _overrides(self, group: int, axis: Axis) -> bool:
-        if axis.of_design and isinstance(self.experiment, Experiment):
+        if axis.of_design:
             return self.experiment.groups[group].phases is not None and axis.key not in _OF_STIMULI
         return axis.key in self.experiment.groups[group].model
 
     def _rows(self, group: int) -> list[Parameter]:
-        if not isinstance(self.experiment, Experiment):
+        if kinds.of(self.experiment).runs_several_models:
             return list(self.experiment.parameters(group))
         return [row for name in self._possible(group, "name") for row in parameters_of(str(name))]
 
@@ -177,12 +174,11 @@ def with_settings(experiment: AnyExperiment, settings: Mapping[str, Value]) -> A
     experiment = replace(experiment, model={**experiment.model, **model})
     if len(model) == len(settings):
         return experiment
-    if not isinstance(experiment, Experiment) or experiment.template is None:
+    if (template := kinds.template(experiment)) is None:
         raise InputError("Only an experiment made from a template has a design to vary.")
-    template = experiment.template
     untitled = experiment.title == templates.template_title(template)
     for key, value in settings.items():
         if key in _DESIGN_KEYS:
             template = templates.with_answer(template, key, value)
     title = templates.template_title(template) if untitled else experiment.title
-    return templates.apply_template(replace(experiment, title=title), template)
+    return templates.apply_template(replace(equivalence_only(experiment), title=title), template)

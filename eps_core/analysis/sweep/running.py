@@ -8,7 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPo
 from functools import partial
 from typing import Protocol
 
-from eps_core.analysis.sweep.cells import Batch, Cell, Words, Work, run_batch
+from eps_core.analysis.sweep.cells import Batch, Cell, Task, Words, Work, run_batch
 from eps_core.analysis.sweep.grid import Sweep
 from eps_core.analysis.sweep.results import SweepResults
 from eps_core.analysis.sweep.timing import Pace
@@ -18,8 +18,6 @@ from eps_core.base.problems import refuse_errors
 WAITING = "Waiting for a worker to join"
 _HEARTBEAT_SECONDS = 0.1
 _LARGEST_BATCH = 200
-
-Task = Callable[..., Batch]
 
 
 class Workers(Protocol):

@@ -3,14 +3,12 @@
 import math
 import time
 from contextlib import closing, suppress
-from dataclasses import replace
 
 from eps_core import kinds
 from eps_core.analysis.sweep.cells import Work
 from eps_core.analysis.sweep.grid import Sweep, with_settings
 from eps_core.base.jobs import Job, Progress, cores
 from eps_core.base.problems import InputError
-from eps_core.equivalence.design.experiment import Experiment
 from eps_core.files.experiment.document import AnyExperiment
 
 _TRIAL_CELLS = 5
@@ -43,10 +41,11 @@ def estimate_seconds(sweep: Sweep, jobs: int | None = None) -> Job[float]:
     for turn, at in enumerate(sweep.spread(_TRIAL_CELLS)):
         seconds = 0.0
         with suppress(InputError):  # an invalid cell takes no time
-            experiment, scale = _cut_down(with_settings(work.experiment, sweep.settings_at(at)))
-            if isinstance(experiment, Experiment):  # load the kernel, and plan the phases
-                yield from _timed(replace(experiment, participants=1))
-            seconds = scale * (yield from _timed(experiment))
+            experiment = with_settings(work.experiment, sweep.settings_at(at))
+            if kinds.of(experiment).has_participants:  # load the kernel, and plan the phases
+                yield from _timed(kinds.with_participants(experiment, 1))
+            few = min(everyone := kinds.participants(experiment), _TRIAL_PARTICIPANTS)
+            seconds = everyone / few * (yield from _timed(kinds.with_participants(experiment, few)))
         times.append(seconds)
         yield Progress((turn + 1) / _TRIAL_CELLS)
     once = (yield from _timed(work.once)) if work.once else 0.0
@@ -62,13 +61,6 @@ def show_duration(seconds: float) -> str:
     if amount >= 15:
         return f"about {5 * round(amount / 5):,} {name}"
     return f"about {round(amount) if name == 's' else round(2 * amount) / 2:g} {name}"
-
-
-def _cut_down(experiment: AnyExperiment) -> tuple[AnyExperiment, float]:
-    if not isinstance(experiment, Experiment):
-        return experiment, 1.0
-    few = min(experiment.participants, _TRIAL_PARTICIPANTS)
-    return replace(experiment, participants=few), experiment.participants / few
 
 
 def _timed(experiment: AnyExperiment) -> Job[float]:

@@ -15,16 +15,14 @@ from eps_core.base.version import FORMAT, __version__
 from eps_core.conditioning.design.experiment import ConditioningExperiment
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.files import atomic, toml_in, toml_out
-from eps_core.files.experiment import comments
-from eps_core.files.experiment import conditioning as conditioning_file
-from eps_core.files.experiment import equivalence as equivalence_file
+from eps_core.files.experiment import comments, conditioning, equivalence
 from eps_core.files.fields import Fields, plain_key
 from eps_core.files.foreign.designs import SUFFIXES, import_design
 from eps_core.files.text import decode, read_bytes
 
 AnyExperiment = Experiment | ConditioningExperiment
 
-KINDS = ("equivalence", "conditioning")
+_FORMATS = {"equivalence": equivalence, "conditioning": conditioning}
 # Keys about the file itself. `section` places a shipped example in the menu.
 _ENVELOPE = ("format", "kind", "section", "written_by")
 _HEADING = re.compile(r"^\[\[(phase|group|group\.phase)\]\]", re.MULTILINE)
@@ -37,6 +35,17 @@ class Loaded(NamedTuple):
     text: str  # give it back as `original` when saving, to keep its comments
     notes: tuple[Problem, ...] = ()  # on what the file holds and the experiment does not
     imported: bool = False  # from another program's file, which must never be saved over
+
+
+def equivalence_only(
+    experiment: AnyExperiment,
+    refusal: str = "This needs an equivalence experiment.",
+    source: str = "",
+) -> Experiment:
+    """For what conditioning cannot do, such as replaying and fitting."""
+    if not isinstance(experiment, Experiment):
+        raise InputError(refusal, source)
+    return experiment
 
 
 def read_experiment(path: str | Path) -> Loaded:
@@ -115,10 +124,10 @@ def _parse(text: str) -> Loaded:
     _check_format(envelope)
     likely = "conditioning" if "models" in body or "probes" in body else "equivalence"
     experiment: AnyExperiment
-    if envelope.choice("kind", KINDS, likely) == "conditioning":
-        experiment, notes = conditioning_file.from_document(body), list[Problem]()
+    if envelope.choice("kind", tuple(_FORMATS), likely) == "conditioning":
+        experiment, notes = conditioning.from_document(body), list[Problem]()
     else:
-        experiment, notes = equivalence_file.from_document(body)
+        experiment, notes = equivalence.from_document(body)
     if (program := envelope.text("written_by", _PROGRAM)) != _PROGRAM:
         message = f"This was run with {program[:40]}. {_PROGRAM} may give other numbers."
         notes.append(Problem("other-version", message, ("written_by",), "note"))
@@ -153,8 +162,5 @@ def _check_format(envelope: Fields) -> None:
 
 
 def _to_document(experiment: AnyExperiment) -> dict[str, Any]:
-    if isinstance(experiment, Experiment):
-        body = equivalence_file.to_document(experiment)
-    else:
-        body = conditioning_file.to_document(experiment)
+    body = _FORMATS[experiment.kind].to_document(experiment)
     return {"format": FORMAT, "kind": experiment.kind, **body}

@@ -10,7 +10,12 @@ from typing import NamedTuple
 from eps_core.base.problems import InputError, suggest
 from eps_core.base.resources import resource
 from eps_core.equivalence.design.experiment import Experiment, Printed
-from eps_core.files.experiment.document import AnyExperiment, Loaded, read_experiment
+from eps_core.files.experiment.document import (
+    AnyExperiment,
+    Loaded,
+    equivalence_only,
+    read_experiment,
+)
 
 FIRST = "fig2a"  # what the window opens on
 # A figure's panels share one example: fig5a and fig5b are fig5ab, and fig9c is fig9.
@@ -58,12 +63,12 @@ def read_file_or_example(source: str | Path) -> Loaded:
     raise InputError(f"There is no file or example of this name. {advice}", name)
 
 
-def printed_for(experiment: AnyExperiment) -> Printed | None:
+def printed_for(experiment: Experiment) -> Printed | None:
     """What the publication prints, while the settings are those of a shipped example.
 
     Wording, the seed and the number of participants do not count as settings.
     """
-    if not isinstance(experiment, Experiment) or experiment.printed is None:
+    if experiment.printed is None:
         return None
     for example in _printed_examples():
         if example.printed == experiment.printed and _settings(example) == _settings(experiment):
@@ -81,8 +86,7 @@ def _settings(experiment: Experiment) -> list[object]:
 @functools.cache
 def _printed_examples() -> list[Experiment]:
     paths = [path for path in _paths().values() if b"[printed" in path.read_bytes()]
-    loaded = (read_experiment(path).experiment for path in paths)
-    return [experiment for experiment in loaded if isinstance(experiment, Experiment)]
+    return [equivalence_only(read_experiment(path).experiment) for path in paths]
 
 
 def _paths() -> dict[str, Path]:

@@ -16,7 +16,7 @@ from eps_core.analysis.sweep.grid import Sweep
 from eps_core.analysis.sweep.running import run_sweep
 from eps_core.base.jobs import finish
 from eps_core.base.problems import InputError
-from eps_core.export.output import Options
+from eps_core.export.folder import Options
 from eps_core.export.sweep import read_sweep, sweep_in_folder, write_sweep
 from eps_core.files.experiment.examples import load_example
 

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from eps_core.base.jobs import finish
-from eps_core.export import exports
+from eps_core.export.single_files import write_trial_log
 from eps_core.files.experiment.examples import load_example
 from eps_core.human.importing.job import import_data
 from eps_gui.results.request import VIEWS
@@ -177,7 +177,7 @@ def test_people_are_laid_over_the_simulation(tab, load, choose, workspace, idle,
     assert tab.headline.table.table["Formed classes"].tolist()[1] == "6 of 8 (at once)"
     plain = tab.chart.picture.rgba
     people = replace(workspace.document.experiment, participants=6, seed=5)
-    finish(exports.write_trial_log(people, tmp_path / "log.csv"))
+    finish(write_trial_log(people, tmp_path / "log.csv"))
     workspace.set_overlay("human", finish(import_data([tmp_path / "log.csv"])))
     idle()
     assert tab.chart.picture.rgba != plain
@@ -188,7 +188,7 @@ def test_people_are_laid_over_the_simulation(tab, load, choose, workspace, idle,
 
 def test_it_says_when_people_have_no_bar_to_lie_over(tab, load, workspace, idle, tmp_path):
     load("fig2a", participants=3)
-    finish(exports.write_trial_log(workspace.document.experiment, tmp_path / "log.csv"))
+    finish(write_trial_log(workspace.document.experiment, tmp_path / "log.csv"))
     workspace.set_overlay("human", finish(import_data([tmp_path / "log.csv"])))
     load("fig5ef", participants=3)
     for grouping, unseen in (("phase", True), ("type", False)):

@@ -88,7 +88,7 @@ def test_every_tab_fits_and_its_controls_have_names_and_keys(strays, window, idl
 
 
 def test_tab_goes_down_the_model_panel_in_order(window, qtbot):
-    window.switch_side()
+    window.commands.switch_side()
     tops = []
     while window.panel.isAncestorOf(focused := window.focusWidget()):
         tops.append(focused.mapTo(window, focused.rect().center()).y())

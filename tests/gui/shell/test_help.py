@@ -28,10 +28,10 @@ def test_every_shortcut_is_listed_and_used_once(window):
 def test_help_opens_for_each_tab_follows_links_and_searches(window):
     for name in window.tabs.names:
         window.tabs.select(name)
-        window.help_on_tab()
-        assert len(window.help.page.toPlainText()) > 500
-    window.show_help("tutorial")
-    window.help.page.anchorClicked.emit(QUrl("glossary.md"))
-    assert window.help.page.toPlainText().startswith("Glossary")
-    window.help.search.setText("overwritten")
-    assert window.help.page.textCursor().selectedText() == "overwritten"
+        window.commands.help_on_tab()
+        assert len(window.commands.help.page.toPlainText()) > 500
+    window.commands.show_help("tutorial")
+    window.commands.help.page.anchorClicked.emit(QUrl("glossary.md"))
+    assert window.commands.help.page.toPlainText().startswith("Glossary")
+    window.commands.help.search.setText("overwritten")
+    assert window.commands.help.page.textCursor().selectedText() == "overwritten"

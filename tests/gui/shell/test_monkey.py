@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from eps_core.base.jobs import finish
-from eps_core.export.exports import write_trial_log
+from eps_core.export.single_files import write_trial_log
 from eps_core.files.experiment.examples import examples
 from eps_gui.runner import Lane
 

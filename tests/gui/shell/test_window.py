@@ -1,6 +1,7 @@
 """The main job, by mouse and keyboard: examples, sliders, groups, stopping and exporting."""
 
 import time
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -123,7 +124,8 @@ def test_it_says_when_it_is_compiling(window, qtbot, monkeypatch):
             time.sleep(0.01)
             yield Progress(0.0, "Simulating")
 
-    monkeypatch.setattr(kinds, "needs_compiling", lambda _: True)
+    compiling = replace(kinds.KINDS["equivalence"], needs_compiling=lambda _: True)
+    monkeypatch.setitem(kinds.KINDS, "equivalence", compiling)
     monkeypatch.setattr(kinds, "simulate", compile_for_ever)
     view = bars(window)
     window.files.open_example("fig3")

@@ -8,6 +8,7 @@ from eps_core.base.jobs import Job, Progress, part
 from eps_core.files import atomic
 from eps_core.files.experiment.document import AnyExperiment, text_as_run
 from eps_core.files.tables import tables_out
+from eps_core.views.run import charts_job
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -27,8 +28,9 @@ def write_table(table: "DataFrame", path: str | Path, semicolons: bool = False) 
 def write_trial_log(
     experiment: AnyExperiment, path: str | Path, semicolons: bool = False
 ) -> Job[None]:
+    trial_log = kinds.of(experiment).trial_log
     with tables_out.csv_stream(path, semicolons) as append:
-        for fraction, rows in kinds.trial_log(experiment):
+        for fraction, rows in trial_log(experiment) if trial_log else ():
             append(rows)
             yield Progress(fraction, "Writing the trial log")
 
@@ -37,7 +39,7 @@ def write_workbook(results: kinds.AnyResults, path: str | Path) -> Job[None]:
     """A sheet for each table, for the numbers behind each chart, and for the experiment's file."""
     import pandas as pd
 
-    drawn = yield from part(kinds.charts_job(results), 0.0, 0.1)
+    drawn = yield from part(charts_job(results), 0.0, 0.1)
     sheets = kinds.tables(results)
     charts = {f"chart {at}": chart for at, chart in enumerate(drawn, 1)}
     # Excel's names for sheets are too short for the charts' titles.

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from eps_core import kinds
 from eps_core.base.jobs import Job, Progress, part
-from eps_core.export.exports import write_table, write_trial_log
+from eps_core.export.single_files import write_table, write_trial_log
 from eps_core.figures.style import Style
 from eps_core.files import atomic
 from eps_core.files.experiment.document import AnyExperiment, text_as_run
 from eps_core.files.tables import tables_out
+from eps_core.views.run import charts_job
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,10 +61,10 @@ def write_results(
 
         atomic.write_text(draft / "report.html", (yield from report_html(results, options.style)))
 
-    has_trials = options.trials and results.experiment.kind == "equivalence"
+    has_trials = options.trials and kinds.of(results.experiment).trial_log is not None
     extras = [trial_log] * has_trials + [report] * options.report
     charted = options.formats or options.chart_data
-    charts = (yield from part(kinds.charts_job(results), 0.0, 0.1)) if charted else []
+    charts = (yield from part(charts_job(results), 0.0, 0.1)) if charted else []
     tables = kinds.tables(results)
     job = write_folder(folder, tables, charts, results.experiment, options, extras, keep)
     return (yield from part(job, 0.1, 1.0))

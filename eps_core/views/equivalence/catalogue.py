@@ -1,16 +1,17 @@
 """Every view of a run, for the window to offer and for `eps run` to write."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from eps_core.base.jobs import Job, Progress, finish, part
+from eps_core.base.jobs import Job, Progress, part
 from eps_core.equivalence.results.run import Results
-from eps_core.equivalence.results.selection import PublishedYield, Selection
+from eps_core.equivalence.results.selection import Selection
 from eps_core.figures.chart import Chart
 from eps_core.figures.equivalence import bars
-from eps_core.views import equivalence_contents as views
-from eps_core.views.equivalence_contents import GROUPINGS, Content
+from eps_core.human.published import published_yields
+from eps_core.views.equivalence import contents
+from eps_core.views.equivalence.contents import GROUPINGS, Content
 
 LIMITS = (
     "The model has no account of reflexivity (A1 to A1) or of delayed emergence: "
@@ -41,95 +42,108 @@ def _walks(selection: Selection) -> bool:
     return any(s["name"] == "eps" and s["derivation"] == "random-walk" for s in settings)
 
 
-VIEWS = (
+_VIEWS = (
     View(
         "tests", "Tests", "Test results",
         "Test results are the mean share of correct choices. Connection probabilities are the "
         "chance of a correct choice at the end of the experiment.",
-        partial(views.measured, measure=bars.CORRECT), grouped=True, printed="correct",
+        partial(contents.measured, measure=bars.CORRECT), grouped=True, printed="correct",
+    ),
+    View(
+        "difference", "Tests", "Change from the pinned run",
+        "Now minus pinned. With one seed the runs share their random numbers: a paired interval "
+        "allows for that, and an unpaired one is then usually too wide.",
+        contents.changes, grouped=True, offered=lambda selection: selection.pinned is not None,
     ),
     View(
         "probability", "Tests", "Connection probabilities",
         "The chance of a correct choice at the end of the experiment.",
-        partial(views.measured, measure=bars.PROBABILITY), grouped=True,
+        partial(contents.measured, measure=bars.PROBABILITY), grouped=True,
         offered=lambda selection: len(selection.series) > 1,
     ),
     View(
         "steps", "Tests", "Expected steps",
         "Steps that the random walk takes from the sample to a comparison. They stand for "
         "response time.",
-        partial(views.measured, measure=bars.STEPS), grouped=True, printed="steps", offered=_walks,
+        partial(contents.measured, measure=bars.STEPS), grouped=True, printed="steps",
+        offered=_walks,
     ),
     View(
         "scores", "Tests", "Each participant's score",
         "Each participant's share correct in each type of relation.",
-        views.scores,
+        contents.scores,
     ),
     View(
         "yield", "Tests", "Yield",
         "To form classes is to pass every test that has a criterion. A single test's share is of "
         "those who took it.",
-        views.yields,
+        contents.yields,
     ),
     View(
         "training", "Training", "Blocks to mastery",
         "Means over those who mastered each phase, the first time they met it.",
-        views.training, printed="blocks",
+        contents.training, printed="blocks",
     ),
     View(
         "curves", "Training", "Learning curves",
         "A block's mean leaves out those who have already mastered the phase. A curve ends where "
         "fewer than 5% are left.",
-        views.learning_curves,
+        contents.learning_curves,
     ),
     View(
         "spread", "Training", "Trials to criterion",
         "All the training trials of each participant who mastered training.",
-        views.trials_to_criterion,
+        contents.trials_to_criterion,
     ),
     View(
         "participants", "Participants", "Participant table",
         "Click a heading to sort. Double-click a row to watch that participant learn.",
-        views.participants,
+        contents.participants,
     ),
     View(
         "person", "Participants", "One participant's curve",
         "Every block of one participant, in the order they met them.",
-        views.participant_curve, personal=True,
+        contents.participant_curve, personal=True,
     ),
     View(
         "log", "Participants", "One participant's trial log",
         "Every trial of one participant. Comparisons are listed in class order.",
-        views.trial_log, personal=True,
+        contents.trial_log, personal=True,
     ),
     View(
         "choices", "Heat maps", "Sample × choice",
         "Of a sample's test trials with one set of comparisons, the share on which each was "
         "chosen. Hatched pairs were not tested.",
-        views.choices,
+        contents.choices,
     ),
     View(
         "clips", "Heat maps", "Clip-to-clip probabilities",
         "The mean chance of a step from one stimulus to another in memory, at the end of the "
         "experiment. Hatched pairs have no link.",
-        partial(views.links, between_sets=False), slow=True,
+        partial(contents.links, between_sets=False), slow=True,
     ),
     View(
         "sets", "Heat maps", "Set-to-set probabilities",
         "The chance of matching A1 to B1, A2 to B2 and so on at the end of the experiment, "
         "whether or not it was tested.",
-        partial(views.links, between_sets=True), slow=True,
+        partial(contents.links, between_sets=True), slow=True,
     ),
 )  # fmt: skip
+VIEWS = {view.key: view for view in _VIEWS}
 
 
-def charts(results: Results, published: Sequence[PublishedYield] = ()) -> list[Chart]:
+def selection_of(results: Results) -> Selection:
+    """A run, beside the yields of the published study that it models."""
+    return Selection(results, published=published_yields(results.experiment))
+
+
+def charts(results: Results) -> Job[list[Chart]]:
     """Every chart that has something to show, beginning with the one the experiment opens on."""
-    found = finish(contents(Selection(results, published=published)))
+    found = yield from every_view(selection_of(results))
     return [content.chart for _, content in found if content.chart]
 
 
-def contents(selection: Selection) -> Job[list[tuple[View, Content]]]:
+def every_view(selection: Selection) -> Job[list[tuple[View, Content]]]:
     """Each view that has a chart, in every grouping."""
     wanted, found = list(_variants(selection)), []
     for at, (view, variant) in enumerate(wanted):
@@ -141,9 +155,9 @@ def contents(selection: Selection) -> Job[list[tuple[View, Content]]]:
 
 def _variants(selection: Selection) -> Iterator[tuple[View, Selection]]:
     groupings = sorted(GROUPINGS, key=lambda g: g != selection.results.experiment.grouping)
-    for view in VIEWS:
+    for view in _VIEWS:
         if view.key == "person":
-            yield replace(view, name="Single participants", make=views.first_curves), selection
+            yield replace(view, name="Single participants", make=contents.first_curves), selection
         elif view.grouped and view.offered(selection):
             for grouping in groupings:
                 yield view, replace(selection, grouping=grouping)

@@ -19,8 +19,7 @@ from eps_core.equivalence.results.simulation import simulate
 from eps_core.figures.render import figure_of
 from eps_core.files.experiment.examples import examples, load_example, printed_for
 from eps_core.human.published import published_yields
-from eps_core.views import equivalence as catalogue
-from eps_core.views import equivalence_contents as views
+from eps_core.views.equivalence import catalogue, contents
 from tests.reference.protocols import random_experiment
 
 AB, BA = TrialType("A", "B"), TrialType("B", "A")
@@ -33,7 +32,7 @@ def run(name, participants=30):
 
 
 def named(results):
-    return {chart.name: chart for chart in catalogue.charts(results)}
+    return {chart.name: chart for chart in finish(catalogue.charts(results))}
 
 
 def log_of(results):
@@ -43,8 +42,8 @@ def log_of(results):
 @pytest.mark.parametrize("name", [e.name for e in examples() if e.kind == "equivalence"])
 def test_each_example_opens_on_its_own_grouping_and_has_distinct_file_names(name):
     results = run(name, 3)
-    charts = catalogue.charts(results)
-    assert charts[0].title.endswith(f"by {views.GROUPINGS[results.experiment.grouping]}")
+    charts = finish(catalogue.charts(results))
+    assert charts[0].title.endswith(f"by {contents.GROUPINGS[results.experiment.grouping]}")
     assert len({chart.name for chart in charts}) == len(charts)
 
 
@@ -65,15 +64,15 @@ def test_any_protocol_beside_any_other_gives_charts_or_reasons(seed):
         finish(simulate(replace(random_experiment(seed + shift), participants=count)))
         for shift, count in ((0, 45), (100, 1))
     )
-    contents = [content for _, content in finish(catalogue.contents(Selection(now, pinned=pinned)))]
-    assert all(content.chart or content.why_not for content in contents)
-    charts = [content.chart for content in contents if content.chart]
+    found = [content for _, content in finish(catalogue.every_view(Selection(now, pinned=pinned)))]
+    assert all(content.chart or content.why_not for content in found)
+    charts = [content.chart for content in found if content.chart]
     assert figure_of(charts[-1 - seed % len(charts)]).axes
 
 
 def test_groups_are_side_by_side_in_every_chart():
     results = run("structures")
-    for chart in catalogue.charts(results):
+    for chart in finish(catalogue.charts(results)):
         column = "group" if "group" in chart.table else "participant"
         assert set(chart.table[column]) == {group.name for group in results.groups}, chart.name
 
@@ -81,7 +80,10 @@ def test_groups_are_side_by_side_in_every_chart():
 def test_a_reversal_is_never_pooled():
     selection = Selection(run("reversal"))
     sides = {"Before the key changed", "After the key changed"}
-    for table in (views.measured(selection, views.bars.CORRECT).table, tables.scores(selection)):
+    for table in (
+        contents.measured(selection, contents.bars.CORRECT).table,
+        tables.scores(selection),
+    ):
         assert set(table["section"]) == sides
     answers = tables.choice_shares(selection).query("sample == 'B1' and is_answer == 1")
     to_c = answers[answers["choice"].str[0] == "C"]
@@ -151,20 +153,22 @@ def test_when_nobody_masters_training_the_views_say_so_and_the_curves_remain():
     hopeless = replace(TRAIN, trials={AB: 60}, max_blocks=2)
     experiment = Experiment(participants=5, model={"gamma": 1.0}, phases=(hopeless, TEST))
     selection = Selection(finish(simulate(experiment)))
-    contents = {view.key: content for view, content in finish(catalogue.contents(selection))}
-    drawn = {key for key, content in contents.items() if content.chart}
+    found = {view.key: content for view, content in finish(catalogue.every_view(selection))}
+    drawn = {key for key, content in found.items() if content.chart}
     assert drawn == {"yield", "curves", "person"}
-    assert all("Nobody mastered" in contents[key].why_not for key in contents.keys() - drawn)
-    assert all(figure_of(contents[key].chart).axes for key in drawn)
+    assert all("Nobody mastered" in found[key].why_not for key in found.keys() - drawn)
+    assert all(figure_of(found[key].chart).axes for key in drawn)
     assert str(headline(selection)[0].figures[2]) == "– (nobody mastered training)"
 
 
-@pytest.mark.parametrize(("phase", "why"), [(TRAIN, views.NO_TEST), (TEST, views.NO_TRAINING)])
+@pytest.mark.parametrize(
+    ("phase", "why"), [(TRAIN, contents.NO_TEST), (TEST, contents.NO_TRAINING)]
+)
 def test_an_experiment_may_lack_tests_or_training(phase, why):
     selection = Selection(finish(simulate(Experiment(participants=4, phases=(phase,)))))
-    contents = [content for _, content in finish(catalogue.contents(selection))]
+    found = [content for _, content in finish(catalogue.every_view(selection))]
     assert why in {content.why_not for content in contents}
-    assert all(content.why_not or content.chart for content in contents)
+    assert all(content.why_not or content.chart for content in found)
 
 
 def test_the_headline_gives_the_yield_as_n_of_n_with_its_interval():

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from eps_core.analysis.comparison import Comparison
 from eps_core.base.jobs import Job
 from eps_core.base.problems import InputError
 from eps_core.equivalence.design.experiment import Grouping
@@ -12,6 +13,7 @@ from eps_core.equivalence.results import reruns, tables
 from eps_core.equivalence.results.selection import Selection
 from eps_core.figures.chart import Chart
 from eps_core.figures.equivalence import bars, curves, distributions
+from eps_core.figures.equivalence.differences import difference_chart
 from eps_core.figures.equivalence.heat_maps import MOST_PANELS, heat_map
 from eps_core.figures.marks import shorten
 
@@ -67,6 +69,25 @@ def measured(selection: Selection, measure: bars.Measure) -> Content:
     return Content(chart, side_by_side(shown, ["section", "label"]))
 
 
+def change_chart(both: Comparison, grouping: Grouping = "type", by_phase: bool = False) -> Chart:
+    selection = Selection(both.now, grouping, by_phase)
+    table, what = (
+        both.bars(grouping, by_phase),
+        by_grouping(selection, "change from the pinned run"),
+    )
+    return difference_chart(table, what, titled(selection, what), grouping == "relation")
+
+
+def changes(selection: Selection) -> Content:
+    assert selection.pinned is not None
+    both = Comparison(selection.pinned, selection.results)
+    chart = change_chart(both, selection.grouping, selection.by_phase)
+    if not chart.table["difference"].notna().any():
+        return Content(why_not="The two runs have no test results in common in this grouping.")
+    table = chart.table[["section", "label", "group", *chart.table.columns[4:]]]
+    return Content(chart, side_by_side(table, ["section", "label"]))
+
+
 def side_by_side(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """Rows about the same thing next to each other, group after group."""
     if table["group"].nunique() == 1:
@@ -108,9 +129,8 @@ def training(selection: Selection) -> Content:
     )
     overlay = drawn.assign(source=tables.PRINTED, value=drawn["printed_blocks"])
     what = "blocks to mastery"
-    return Content(
-        bars.bar_chart(drawn, what, titled(selection, what), bars.BLOCKS, overlay), table
-    )
+    chart = bars.bar_chart(drawn, what, titled(selection, what), bars.BLOCKS, overlay)
+    return Content(chart, table)
 
 
 def learning_curves(selection: Selection) -> Content:
@@ -178,9 +198,8 @@ def choices(selection: Selection) -> Content:
     table = tables.choice_shares(selection)
     if table.empty:
         return why_untested(selection)
-    return Content(
-        heat_map(table, "sample by choice", titled(selection, "choices in the tests")), table
-    )
+    chart = heat_map(table, "sample by choice", titled(selection, "choices in the tests"))
+    return Content(chart, table)
 
 
 def links(selection: Selection, between_sets: bool) -> Job[Content]:

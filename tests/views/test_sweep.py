@@ -13,7 +13,7 @@ from eps_core.figures.render import chart_bytes, figure_of
 from eps_core.figures.style import Style
 from eps_core.files.experiment.examples import load_example
 from eps_core.views.sweep import Plot, sweep_charts
-from eps_core.views.sweep_choices import View, measures_of
+from eps_core.views.sweep_choices import SweepView, measures_of
 
 SMALL = replace(load_example("fig2c"), participants=10)
 
@@ -24,7 +24,7 @@ def swept(experiment, *vary):
 
 def plot(results, caption, **view):
     measure = next(one for one in measures_of(results) if one.caption == caption)
-    return Plot(results, View(measure, **view))
+    return Plot(results, SweepView(measure, **view))
 
 
 def test_a_heat_map_shows_each_cell_where_a_click_finds_it():
