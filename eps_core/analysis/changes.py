@@ -9,15 +9,9 @@ from eps_core.base.numbers import show_number
 from eps_core.base.wording import counted
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.phase import Phase, phase_names
+from eps_core.equivalence.design.phase_options import OPTIONS
 
-_PHASE_FIELDS = {
-    "at_least": "number correct",
-    "max_blocks": "most blocks",
-    "max_cycles": "most tries",
-    "each_type": "criterion in each type",
-    "on_fail": "on failure",
-    "correction": "correction trials",
-}
+_TERMS = {key: option.term for key, option in OPTIONS.items()}
 _MOST_PHASES_TOLD = 6
 
 
@@ -99,7 +93,7 @@ def _of_phases(before: tuple[Phase, ...], after: tuple[Phase, ...]) -> list[Chan
             values = getattr(old, field.name), getattr(new, field.name)
             if field.name != "name" and values[0] != values[1]:
                 moves.setdefault((_show(values[0]), _show(values[1])), []).append(str(number))
-        what = _PHASE_FIELDS.get(field.name, field.name.replace("_", " "))
+        what = _TERMS.get(field.name) or field.name.replace("_", " ")
         for move, numbers in moves.items():
             where = f"Phase{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
             changes.append(Change(f"{where}, {what}", *move))

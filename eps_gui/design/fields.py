@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from eps_core.base.numbers import parse_count, parse_number
+from eps_core.base.numbers import parse_number
 from eps_core.base.problems import InputError, Problem
 from eps_core.base.wording import percent
 from eps_gui.widgets.labels import Label, tooltip
@@ -57,10 +57,6 @@ def parse_share(text: str) -> float:
 
 def share_field(name: str) -> NumberField:
     return NumberField(name, parse_share, percent, digits=5)
-
-
-def count_field(name: str) -> NumberField:
-    return NumberField(name, parse_count, str, digits=5)
 
 
 class TextField(QLineEdit):

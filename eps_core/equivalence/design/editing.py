@@ -13,6 +13,7 @@ from eps_core.base import limits
 from eps_core.base.problems import InputError
 from eps_core.equivalence.design.experiment import Experiment, Stimuli, Template
 from eps_core.equivalence.design.phase import Phase, PhaseType, Rule, TrialType, phase_names
+from eps_core.equivalence.design.phase_options import OPTIONS
 from eps_core.equivalence.design.relations import teaches
 from eps_core.equivalence.design.routing import go_back_target
 from eps_core.equivalence.design.templates import (
@@ -34,21 +35,13 @@ def empty_experiment() -> Experiment:
 
 def tidy(phase: Phase) -> Phase:
     """Reset what does not apply to the phase's type and rules, as saving and loading would."""
-    if phase.type == "delay":
-        return Phase("delay", phase.name, length=phase.length)
-    if phase.type == "pretrained":
-        links = dict.fromkeys(phase.trials, 1)
-        return Phase("pretrained", phase.name, links, strength=phase.strength)
-    kept = ["trials", "comparisons", "foils"]
-    if phase.type == "train":
-        kept += ["rule", phase.rule, "feedback", "correction"]
-        kept += ["max_blocks"] if phase.rule != "blocks" else []
-    else:
-        kept += ["blocks", "criterion"]
-        if phase.criterion is not None:
-            kept += ["each_type", "on_fail"]
-            kept += ["back_to", "max_cycles"] if phase.on_fail == "go-back" else []
-    return Phase(phase.type, phase.name, **{key: getattr(phase, key) for key in kept})
+    for key, option in OPTIONS.items():
+        if not option.has_effect(phase):
+            phase = replace(phase, **{key: option.default})
+    if phase.type in ("train", "test"):
+        return phase
+    links = dict.fromkeys(phase.trials, 1) if phase.type == "pretrained" else {}
+    return replace(phase, trials=links, foils={})
 
 
 def new_phase(type: PhaseType, earlier: Sequence[Phase] = ()) -> Phase:

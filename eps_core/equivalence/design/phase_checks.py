@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from eps_core.base import limits
 from eps_core.base.numbers import show_number
-from eps_core.base.problems import Field, Problem, suggest
+from eps_core.base.problems import Field, Problem, errors_in, suggest
 from eps_core.equivalence.design.experiment import Stimuli
 from eps_core.equivalence.design.phase import Phase, TrialType
+from eps_core.equivalence.design.phase_options import OPTIONS
 from eps_core.equivalence.design.relations import classify, trained_before
 from eps_core.equivalence.design.routing import go_back_target, most_visits
 from eps_core.equivalence.stimuli import Relation, Stimulus
@@ -30,7 +31,7 @@ def check_phases(phases: tuple[Phase, ...], stimuli: Stimuli, owner: Field) -> I
         message = f"There are {len(phases):,} phases, and the limit is {limits.PHASES}."
         yield Problem("limit", message, (*owner, "phase"))
         return
-    sets = {letter for phase in phases for trial in phase.trials for letter in trial.relation}
+    sets = {letter for phase in phases for relation in phase.relations for letter in relation}
     if len(sets) * stimuli.classes > limits.STIMULI:
         message = (
             f"{len(sets)} sets of {stimuli.classes} classes make {len(sets) * stimuli.classes} "
@@ -41,8 +42,9 @@ def check_phases(phases: tuple[Phase, ...], stimuli: Stimuli, owner: Field) -> I
     trained = trained_before(phases)[-1]
     for index, phase in enumerate(phases):
         found = list(_phase(phase, stimuli))
+        found += _out_of_bounds(phase, errors_in(found))
         if phase.type == "test":
-            found += _going_back(phases, index)
+            found += _after_failure(phases, index)
             found += _unconnected(phase, trained)
         yield from (replace(p, field=(*owner, "phase", index, *p.field)) for p in found)
     if sum(most_visits(phases)) > limits.PHASE_VISITS:
@@ -55,7 +57,6 @@ def check_phases(phases: tuple[Phase, ...], stimuli: Stimuli, owner: Field) -> I
 
 def _phase(phase: Phase, stimuli: Stimuli) -> Iterator[Problem]:
     if phase.type == "delay":
-        yield from within(phase.length, 1, 10**9, ("length",))
         return
     key = "links" if phase.type == "pretrained" else "trials"
     if not phase.trials:
@@ -65,7 +66,6 @@ def _phase(phase: Phase, stimuli: Stimuli) -> Iterator[Problem]:
         if count < 1:
             yield Problem("out-of-range", "The count must be at least 1.", (key, str(trial)))
     if phase.type == "pretrained":
-        yield from within(phase.strength, 1, 10**9, ("strength",))
         return
     if phase.block_size > limits.BLOCK_TRIALS:
         message = f"A block has {phase.block_size:,} trials; the limit is {limits.BLOCK_TRIALS:,}."
@@ -77,7 +77,16 @@ def _phase(phase: Phase, stimuli: Stimuli) -> Iterator[Problem]:
     else:
         yield from _foils(phase, stimuli)
     yield from _two_answers(phase, stimuli.classes)
-    yield from _training_rules(phase) if phase.type == "train" else _test_rules(phase)
+    if phase.type == "train":
+        yield from _unreachable_mastery(phase)
+
+
+def _out_of_bounds(phase: Phase, errors: list[Problem]) -> Iterator[Problem]:
+    """An option that already has an error keeps that one, which knows the design's own bound."""
+    for key, option in OPTIONS.items():
+        value, told = getattr(phase, key), any(error.field == (key,) for error in errors)
+        if option.bounds and option.has_effect(phase) and value is not None and not told:
+            yield from within(value, *option.bounds, (key,))
 
 
 def _trial_type(trial: TrialType, classes: int, field: Field) -> Iterator[Problem]:
@@ -130,44 +139,25 @@ def _two_answers(phase: Phase, classes: int) -> Iterator[Problem]:
                 return
 
 
-def _training_rules(phase: Phase) -> Iterator[Problem]:
-    yield from within(phase.feedback, 0, 1, ("feedback",))
-    yield from within(phase.correction, 0, 100, ("correction",))
-    if phase.rule == "blocks":
-        yield from within(phase.blocks, 1, limits.BLOCKS, ("blocks",))
-        return
-    yield from within(phase.max_blocks, 1, limits.BLOCKS, ("max_blocks",))
+def _unreachable_mastery(phase: Phase) -> Iterator[Problem]:
     size = phase.block_size
-    if phase.rule == "mastery":
-        yield from within(phase.mastery, 0, 1, ("mastery",))
-    elif phase.rule == "at_least" and size and not 1 <= phase.at_least <= size:
+    if phase.rule == "at_least" and size and not 1 <= phase.at_least <= size:
         message = f"A block has {size} trials. Ask for 1 to {size} correct, not {phase.at_least}."
         yield Problem("out-of-range", message, ("at_least",))
-    elif phase.rule == "consecutive":
-        yield from within(phase.consecutive, 1, 10**8, ("consecutive",))
-        if 0 < size * phase.max_blocks < phase.consecutive:
-            message = (
-                f"Nobody can get {phase.consecutive} in a row in {size * phase.max_blocks} "
-                "trials. Ask for fewer, or allow more blocks."
-            )
-            yield Problem("unreachable", message, ("consecutive",), "warning")
+    elif phase.rule == "consecutive" and 0 < size * phase.max_blocks < phase.consecutive:
+        message = (
+            f"Nobody can get {phase.consecutive} in a row in {size * phase.max_blocks} "
+            "trials. Ask for fewer, or allow more blocks."
+        )
+        yield Problem("unreachable", message, ("consecutive",), "warning")
 
 
-def _test_rules(phase: Phase) -> Iterator[Problem]:
-    yield from within(phase.blocks, 1, limits.BLOCKS, ("blocks",))
-    if phase.criterion is not None:
-        yield from within(phase.criterion, 0, 1, ("criterion",))
-    elif phase.on_fail != "continue":
+def _after_failure(phases: tuple[Phase, ...], index: int) -> Iterator[Problem]:
+    test = phases[index]
+    if test.criterion is None and test.on_fail != "continue":
         message = "Nobody can fail a test that has no criterion. Give it one, such as 0.9."
         yield Problem("no-criterion", message, ("criterion",))
-
-
-def _going_back(phases: tuple[Phase, ...], index: int) -> Iterator[Problem]:
-    test = phases[index]
-    if test.on_fail != "go-back":
-        return
-    yield from within(test.max_cycles, 1, limits.CYCLES, ("max_cycles",))
-    if go_back_target(phases, index) is None:
+    if test.on_fail == "go-back" and go_back_target(phases, index) is None:
         names = [phase.name for phase in phases[: index + 1] if phase.name]
         advice = suggest(test.back_to, names) if names else "Give that phase a name."
         message = f'No phase up to this one is named "{test.back_to}". {advice}'

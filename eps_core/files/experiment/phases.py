@@ -3,32 +3,34 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any, get_args
 
 from eps_core.base.problems import InputError
 from eps_core.equivalence.design.notation import parse_trial_type
-from eps_core.equivalence.design.phase import OnFail, Phase, PhaseType, Rule, TrialType
-from eps_core.files.fields import Fields, as_count, as_flag, as_number, as_text, located
+from eps_core.equivalence.design.phase import Phase, PhaseType, Rule, TrialType
+from eps_core.equivalence.design.phase_options import OPTIONS, Option
+from eps_core.files.fields import Fields, as_choice, as_count, as_flag, as_number, as_text, located
 
 _RULES: tuple[Rule, ...] = get_args(Rule)
-_BLOCK = ("trials", "comparisons", "foils")
-PHASE_KEYS: dict[PhaseType, tuple[str, ...]] = {
-    "train": (*_BLOCK, *_RULES, "max_blocks", "feedback", "correction"),
-    "test": (*_BLOCK, "blocks", "criterion", "each_type", "on_fail", "back_to", "max_cycles"),
-    "delay": ("length",),
-    "pretrained": ("links", "strength"),
+_TYPES: tuple[PhaseType, ...] = get_args(PhaseType)
+# A file states the rule by which of the rules' keys it has.
+_OPTIONS = {key: option for key, option in OPTIONS.items() if key != "rule"}
+_TYPES_WITH = {
+    **dict.fromkeys(("type", "name"), _TYPES),
+    **dict.fromkeys(("trials", "foils"), ("train", "test")),
+    "links": ("pretrained",),
+    **{key: option.types for key, option in _OPTIONS.items()},
 }
-_ANY_PHASE_KEY = ("type", "name", *dict.fromkeys(k for keys in PHASE_KEYS.values() for k in keys))
+_WRITING_ORDER = dict.fromkeys(("comparisons", "feedback", "correction", *_OPTIONS))
 _INSTEAD = {("test", "mastery"): "criterion", ("train", "criterion"): "mastery"}
 _INSTEAD |= {("pretrained", "trials"): "links", ("delay", "trials"): "length"}
 _TYPE_WORDS = {"training": "train", "testing": "test", "pre-trained": "pretrained"}
 _K_OF_N = re.compile(r"(\d{1,9})\s*(?:of|out of|/)\s*(\d{1,9})", re.IGNORECASE)
-_CORRECTIONS = 10  # what `correction = true` allows
-_DEFAULT = Phase()
 
 
 def read_phases(owner: Fields) -> tuple[Phase, ...]:
-    return tuple(_read_phase(table) for table in owner.tables("phase", _ANY_PHASE_KEY))
+    return tuple(_read_phase(table) for table in owner.tables("phase", _TYPES_WITH))
 
 
 def _read_phase(table: Fields) -> Phase:
@@ -37,28 +39,12 @@ def _read_phase(table: Fields) -> Phase:
         trials = dict.fromkeys(table.each("links", lambda x: parse_trial_type(as_text(x))), 1)
     else:
         trials = _by_trial_type(table, "trials", "{ AB = 30 }", lambda t, key, _: t.count(key, 0))
-    phase = Phase(
-        type=kind,
-        name=table.text("name"),
-        trials=trials,
-        comparisons=table.count("comparisons", None),
-        foils=_by_trial_type(table, "foils", "{ A1B1 = [2, 3] }", _read_foils),
-        at_least=table.count("at_least", _DEFAULT.at_least),
-        consecutive=table.count("consecutive", _DEFAULT.consecutive),
-        blocks=table.count("blocks", _DEFAULT.blocks),
-        max_blocks=table.count("max_blocks", _DEFAULT.max_blocks),
-        feedback=table.read("feedback", _switch_or(as_number, 1.0), _DEFAULT.feedback),
-        correction=table.read("correction", _switch_or(as_count, _CORRECTIONS), 0),
-        criterion=table.read("criterion", lambda x: _share(x, sum(trials.values())), None),
-        each_type=table.flag("each_type"),
-        on_fail=table.choice(
-            "on_fail", get_args(OnFail), "go-back" if "back_to" in table else "continue"
-        ),
-        back_to=table.text("back_to"),
-        max_cycles=table.count("max_cycles", _DEFAULT.max_cycles),
-        length=table.count("length", _DEFAULT.length),
-        strength=table.number("strength", _DEFAULT.strength),
-    )
+    foils = _by_trial_type(table, "foils", "{ A1B1 = [2, 3] }", _read_foils)
+    given: dict[str, Any] = {"on_fail": "go-back"} if "back_to" in table else {}
+    for key, option in _OPTIONS.items():
+        parse = partial(_read_option, option, sum(trials.values()))
+        given[key] = table.read(key, parse, given.get(key, option.default))
+    phase = Phase(kind, table.text("name"), trials, foils=foils, **given)
     return _with_rule(phase, table) if kind == "train" else phase
 
 
@@ -66,9 +52,9 @@ def _read_type(table: Fields) -> PhaseType:
     if "type" not in table:
         table.refuse("type", 'Each phase needs a type. Add type = "train" or type = "test".')
     word: Any = _TYPE_WORDS.get(table.text("type").strip().lower())
-    kind: PhaseType = word or table.choice("type", PHASE_KEYS, "train")
+    kind: PhaseType = word or table.choice("type", _TYPES, "train")
     for key in table:
-        if key not in ("type", "name", *PHASE_KEYS[kind]):
+        if kind not in _TYPES_WITH[key]:
             instead = _INSTEAD.get((kind, key))
             fix = f'Did you mean "{instead}"?' if instead else "Delete it, or change the type."
             table.refuse(key, f'A "{kind}" phase has no such key. {fix}', "wrong-type-of-phase")
@@ -76,13 +62,13 @@ def _read_type(table: Fields) -> PhaseType:
 
 
 def _with_rule(phase: Phase, table: Fields) -> Phase:
-    rules = [rule for rule in _RULES if rule in table] or [_DEFAULT.rule]
+    rules = [rule for rule in _RULES if rule in table] or [phase.rule]
     if len(rules) > 1:
         message = f"A phase ends by one rule, and this one also has {rules[0]}. Delete one."
         table.refuse(rules[1], message)
     if (least := table.read("mastery", lambda x: _k_of_n(x, phase.block_size), None)) is not None:
-        return replace(phase, rule="at_least", at_least=least)
-    return replace(phase, rule=rules[0], mastery=table.number("mastery", _DEFAULT.mastery))
+        return replace(phase, rule="at_least", at_least=least, mastery=Phase.mastery)
+    return replace(phase, rule=rules[0])
 
 
 def _k_of_n(value: object, block_size: int) -> int | None:
@@ -96,20 +82,15 @@ def _k_of_n(value: object, block_size: int) -> int | None:
     return int(match[1])
 
 
-def _share(value: object, block_size: int) -> float:
-    least = _k_of_n(value, block_size)
-    return as_number(value) if least is None else least / block_size
-
-
-def _switch_or(parse: Callable[[object], Any], on: float) -> Callable[[object], Any]:
-    """Reads a number, for which true and false may stand."""
-
-    def read(value: object) -> Any:
-        if isinstance(value, bool) or (isinstance(value, str) and value.isalpha()):
-            return on * as_flag(value)
-        return parse(value)
-
-    return read
+def _read_option(option: Option, block_size: int, value: object) -> object:
+    is_word = isinstance(value, bool) or (isinstance(value, str) and value.isalpha())
+    if option.true_means is not None and is_word:
+        return option.true_means * as_flag(value)
+    if option.kind == "share" and (least := _k_of_n(value, block_size)) is not None:
+        return least / block_size
+    if option.kind == "choice":
+        return as_choice(value, option.choices)
+    return {"count": as_count, "flag": as_flag, "phase": as_text}.get(option.kind, as_number)(value)
 
 
 def _by_trial_type(
@@ -142,21 +123,19 @@ def _read_foils(table: Fields, key: str, trial: TrialType) -> tuple[int, ...]:
 
 def phase_table(phase: Phase) -> dict[str, Any]:
     table = {"type": phase.type, **filled(name=phase.name)}
-    if phase.type == "delay":
-        return {**table, "length": phase.length}
     if phase.type == "pretrained":
-        return {**table, "links": [str(link) for link in phase.trials], "strength": phase.strength}
-    table["trials"] = {str(trial): count for trial, count in phase.trials.items()}
-    table |= filled(foils={str(trial): list(pool) for trial, pool in phase.foils.items()})
-    if phase.type == "train":
-        table[phase.rule] = getattr(phase, phase.rule)
-        optional = ["feedback", "correction"] + ["max_blocks"] * (phase.rule != "blocks")
-    else:
-        optional = ["blocks", "criterion", "each_type", "on_fail"]
-        optional += ["back_to", "max_cycles"] * (phase.on_fail == "go-back")
-    for key in ("comparisons", *optional):
-        if getattr(phase, key) != getattr(_DEFAULT, key):
-            table[key] = getattr(phase, key)
+        table["links"] = [str(link) for link in phase.trials]
+    elif phase.type != "delay":
+        table["trials"] = {str(trial): count for trial, count in phase.trials.items()}
+        table |= filled(foils={str(trial): list(pool) for trial, pool in phase.foils.items()})
+    # What a phase is about is written even at its default.
+    if main := {"train": phase.rule, "delay": "length", "pretrained": "strength"}.get(phase.type):
+        table[main] = getattr(phase, main)
+    for key in _WRITING_ORDER:
+        option, value = OPTIONS[key], getattr(phase, key)
+        saved = phase.type in option.types and (option.saved_idle or option.when(phase))
+        if saved and value != option.default:
+            table[key] = value
     return table
 
 

@@ -148,7 +148,7 @@ def test_a_reversal_and_its_test_are_made_by_clicking(user, tab, standard):
 
 
 def test_chosen_foils_show_in_the_preview(user, tab, standard, idle):
-    user.fill(tab.editor.rules.fields["comparisons"], "2")
+    user.fill(tab.editor.rules.controls["comparisons"], "2")
     user.click(tab.pane.buttons["key"])
     user.click(tab.answer_key.mode.buttons["foils"])
     user.click_cell(tab.answer_key.grid, 0, 1)
@@ -161,42 +161,42 @@ def test_chosen_foils_show_in_the_preview(user, tab, standard, idle):
 
 def test_every_training_rule_can_be_set(user, tab, standard):
     rules, start = tab.editor.rules, user.phases[0]
-    user.choose(rules.rule, "Number correct")
+    user.choose(rules.controls["rule"], "Number correct")
     assert user.phases[0] == replace(start, rule="at_least", at_least=27)
-    user.choose(rules.rule, "Correct in a row")
+    user.choose(rules.controls["rule"], "Correct in a row")
     for key, text in {"consecutive": "12", "max_blocks": "20", "feedback": "75"}.items():
-        user.fill(rules.fields[key], text)
-    user.fill(rules.fields["correction"], "2")
+        user.fill(rules.controls[key], text)
+    user.fill(rules.controls["correction"], "2")
     loose = replace(start, feedback=0.75, correction=2)
     assert user.phases[0] == replace(loose, rule="consecutive", consecutive=12, max_blocks=20)
-    user.choose(rules.rule, "Fixed blocks")
-    user.fill(rules.fields["blocks"], "5")
+    user.choose(rules.controls["rule"], "Fixed blocks")
+    user.fill(rules.controls["blocks"], "5")
     assert user.phases[0] == replace(loose, rule="blocks", blocks=5)
 
 
 def test_every_test_rule_can_be_set(user, tab, standard):
     rules, start = tab.editor.rules, user.phases[3]
     user.select_phase(4)
-    user.choose(rules.judging, "In each type")
-    user.fill(rules.fields["criterion"], "0,8")
-    user.choose(rules.on_fail, "Go back")
+    user.choose(rules.controls["each_type"], "In each type")
+    user.fill(rules.controls["criterion"], "0,8")
+    user.choose(rules.controls["on_fail"], "Go back")
     assert user.phases[3].back_to == "Train AB BC"
-    user.choose(rules.back_to, "1. Train AB")
-    user.fill(rules.fields["max_cycles"], "5")
+    user.choose(rules.controls["back_to"], "1. Train AB")
+    user.fill(rules.controls["max_cycles"], "5")
     assert user.phases[3] == replace(
         start, criterion=0.8, each_type=True, on_fail="go-back", back_to="Train AB", max_cycles=5
     )
     assert tab.document.problems == []
-    user.choose(rules.judging, "None")
+    user.choose(rules.controls["each_type"], "None")
     assert user.phases[3] == replace(start, criterion=None)
 
 
 def test_delays_and_pretrained_links(user, tab):
     user.pick(tab.phase_list.other_phases, "Add pre-trained")
     user.draw("AB")
-    user.fill(tab.editor.rules.fields["strength"], "25")
+    user.fill(tab.editor.rules.controls["strength"], "25")
     user.pick(tab.phase_list.other_phases, "Add a delay")
-    user.fill(tab.editor.rules.fields["length"], "2,000")
+    user.fill(tab.editor.rules.controls["length"], "2,000")
     assert user.phases == (
         Phase("pretrained", trials=parse_trials("AB=1"), strength=25),
         Phase("delay", length=2000),
@@ -208,9 +208,9 @@ def test_delays_and_pretrained_links(user, tab):
 
 def test_problems_show_beside_their_fields(user, tab, standard):
     rules = tab.editor.rules
-    user.fill(rules.fields["mastery"], "lots")
+    user.fill(rules.controls["mastery"], "lots")
     assert "not a number" in rules.messages["rule"].text()
-    user.fill(rules.fields["comparisons"], "5")
+    user.fill(rules.controls["comparisons"], "5")
     assert "from 2 to 3 comparisons" in rules.messages["comparisons"].text()
     user.select_phase(4)
     assert not rules.messages["rule"].isVisible()
@@ -226,11 +226,11 @@ def test_problems_show_beside_their_fields(user, tab, standard):
 
 def test_undo_shows_the_phase_that_it_changed(user, tab, standard):
     user.select_phase(3)
-    user.fill(tab.editor.rules.fields["mastery"], "80")
+    user.fill(tab.editor.rules.controls["mastery"], "80")
     user.select_phase(1)
     tab.document.undo_stack.undo()
     assert tab.phase_list.view.currentRow() == 2
-    assert tab.editor.rules.fields["mastery"].text() == "90%"
+    assert tab.editor.rules.controls["mastery"].text() == "90%"
     assert tab.document.experiment == new_experiment()
 
 
@@ -240,7 +240,7 @@ def test_a_group_switches_between_shared_phases_and_its_own(user, tab):
     assert "used by all groups" in tab.group_line.text.text()
     user.click(tab.group_line.switch.buttons[True])
     assert "“Two” alone" in tab.group_line.text.text()
-    user.fill(tab.editor.rules.fields["max_blocks"], "0")
+    user.fill(tab.editor.rules.controls["max_blocks"], "0")
     assert tab.editor.rules.messages["max_blocks"].isVisible()
     assert tab.document.experiment.phases == new_experiment().phases
     user.click(tab.group_line.switch.buttons[False])
