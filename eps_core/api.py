@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 from eps_core import groups, kinds
 from eps_core.base.jobs import finish
+from eps_core.base.numbers import parse_count, parse_number
 from eps_core.base.problems import InputError, refuse_errors
 from eps_core.base.version import __version__
 from eps_core.export.folder import CHART_FORMATS, Options, write_folder
 from eps_core.figures.style import Style
 from eps_core.files.experiment import examples as shipped
 from eps_core.files.experiment.document import AnyExperiment, equivalence_only, write_experiment
-from eps_core.files.fields import as_choice, as_count, as_number, located
+from eps_core.files.fields import as_choice, located
 from eps_core.views.run import charts_job
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def import_data(
 
     data = _read_data(paths, mapping)
     if criterion is not None:
-        if not 0 <= (share := as_number(criterion)) <= 1:
+        if not 0 <= (share := parse_number(criterion)) <= 1:
             raise InputError("criterion is a share from 0 to 1. For 90%, write 0.9.")
         data = replace(data, criterion=share)
     return Results(data.tables(), partial(people_charts, data), data.findings.account(), data=data)
@@ -78,7 +79,7 @@ class Experiment:
         for key, value in {**(settings or {}), **more}.items():
             if key == "seed" or (key == "participants" and kinds.of(design).has_participants):
                 with located((key,)):
-                    count: dict[str, Any] = {key: as_count(value)}
+                    count: dict[str, Any] = {key: parse_count(value)}
                 design = replace(design, **count)
             else:
                 design = design.with_setting(key, value)
@@ -152,7 +153,7 @@ class Experiment:
 
         design = equivalence_only(self._design, "Only an equivalence experiment can be replayed.")
         index = groups.index_of(design, group)
-        playback = participant_playback(design, as_count(participant), index)
+        playback = participant_playback(design, parse_count(participant), index)
         trials = trial_table(playback.replay.script, design.groups[index].name)
         timeline = playback.timeline
         if trial is not None and not 0 <= trial <= len(trials):
@@ -232,7 +233,7 @@ def _png(figure: "Figure") -> bytes:
 
 
 def _cores(jobs: int | None) -> int | None:
-    if jobs is not None and as_count(jobs) < 1:
+    if jobs is not None and parse_count(jobs) < 1:
         raise InputError("jobs is the number of cores to use. Give 1 or more.")
     return jobs
 

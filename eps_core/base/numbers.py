@@ -1,45 +1,52 @@
-"""Numbers as people type them."""
+"""Numbers as people type them: one rule for files, flags, fields and the Python interface."""
 
 import math
 import re
 
 from eps_core.base.problems import InputError
 
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}([., ']\d{3})+", re.ASCII)
+_NUMBER = re.compile(r"[+-]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|inf|nan)", re.ASCII | re.IGNORECASE)
+THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([., '])\d{3}(\1\d{3})*", re.ASCII)
 
 
 def parse_number(value: object) -> float:
     """A finite number, from a number or from text such as "0,9", "90%" or "1e-3"."""
     if isinstance(value, str):
-        text = value.strip().replace("−", "-")
-        digits = text.removesuffix("%").strip()
-        if not _NUMBER.fullmatch(digits):
-            raise InputError(f'"{text[:40]}" is not a number. Write one such as 0.5.')
-        number = float(digits.replace(",", ".")) / (100 if text.endswith("%") else 1)
-    elif isinstance(value, bool) or not hasattr(value, "__float__"):
+        text = _plain(value)
+        if THOUSANDS.fullmatch(text) and text.count(",") == 1:
+            whole, decimal = text.replace(",", ""), text.replace(",", ".")
+            raise InputError(f"The comma in {text} is ambiguous. Write {whole} or {decimal}.")
+        return parse_decimal(text)
+    if isinstance(value, bool) or not hasattr(value, "__float__"):
         raise InputError("This must be a number, such as 0.5.")
-    else:
-        try:
-            number = float(value)
-        except OverflowError:
-            number = math.inf
+    try:
+        number = float(value)
+    except OverflowError:
+        number = math.inf
     if not math.isfinite(number):
         raise InputError(f"{number} is not a finite number. Write one such as 0.5.")
     return number
 
 
+def parse_decimal(text: str) -> float:
+    """For cells of data, where a comma is known to be a decimal mark."""
+    text = text.strip().replace("−", "-")
+    digits = text.removesuffix("%").strip()
+    if not _NUMBER.fullmatch(digits):
+        raise InputError(f'"{text[:40]}" is not a number. Write one such as 0.5.')
+    return parse_number(float(digits.replace(",", ".")) / (100 if text.endswith("%") else 1))
+
+
 def parse_count(value: object) -> int:
-    """A whole number. In text, "1,000" and "1 000" are a thousand."""
-    if isinstance(value, int) and not isinstance(value, bool):
-        return value
-    if isinstance(value, str):
-        text = " ".join(value.split())
-        if len(text) < 40 and (_THOUSANDS.fullmatch(text) or (text.isascii() and text.isdigit())):
-            return int(re.sub(r"\D", "", text))
-    number = parse_number(value)
-    if not number.is_integer():
+    """A whole number. In text, "1,000", "1.000" and "1 000" are a thousand."""
+    text = _plain(value) if isinstance(value, str) else ""
+    if len(text) < 40 and (THOUSANDS.fullmatch(text) or (text.isascii() and text.isdigit())):
+        value = int(re.sub(r"[., ']", "", text))
+    number = value if type(value) is int else parse_number(value)
+    if number != int(number):
         raise InputError(f"{show_number(number)} is not a whole number. Round it.")
+    if abs(number) > 10**30:
+        raise InputError("This number is far above every limit. Use a smaller one.")
     return int(number)
 
 
@@ -47,3 +54,8 @@ def show_number(number: float) -> str:
     """Short text for a setting: 1, 0.45, 0.00001."""
     text = f"{number:.12g}"
     return f"{number:.12f}".rstrip("0") if "e-" in text and abs(number) >= 1e-8 else text
+
+
+def _plain(text: str) -> str:
+    """With ordinary spaces and minus signs, and without the underscores of TOML's 10_000."""
+    return re.sub(r"(?<=\d)_(?=\d)", "", " ".join(text.split())).replace("−", "-")

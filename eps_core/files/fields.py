@@ -1,6 +1,5 @@
 """Checked reading of a document's tables. Every refusal names the key and the fix."""
 
-import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -17,7 +16,6 @@ Word = TypeVar("Word", bound=str)
 
 _FLAGS = {"true": True, "yes": True, "on": True, "1": True}
 _FLAGS |= {"false": False, "no": False, "off": False, "0": False}
-_THOUSAND_OR_ONE = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
 def plain_key(key: str) -> str:
@@ -75,10 +73,10 @@ class Fields:
         return self.read(key, as_text, default)
 
     def number(self, key: str, default: Default) -> float | Default:
-        return self.read(key, as_number, default)
+        return self.read(key, parse_number, default)
 
     def count(self, key: str, default: Default) -> int | Default:
-        return self.read(key, as_count, default)
+        return self.read(key, parse_count, default)
 
     def flag(self, key: str, default: bool = False) -> bool:
         return self.read(key, as_flag, default)
@@ -88,7 +86,7 @@ class Fields:
 
     def setting(self, key: str, parameter: Parameter) -> Value:
         """The key's value as a row of the parameter table takes it."""
-        return self.read(key, lambda value: parameter.parse(_unambiguous(value)), parameter.default)
+        return self.read(key, parameter.parse, parameter.default)
 
     def each(self, key: str, parse: Callable[[Any], T]) -> tuple[T, ...]:
         """`parse` of every item of a list. One bare item counts as a list of one."""
@@ -116,17 +114,6 @@ def as_text(value: object) -> str:
     return str(value)
 
 
-def as_number(value: object) -> float:
-    return parse_number(_unambiguous(value))
-
-
-def as_count(value: object) -> int:
-    count = parse_count(value)
-    if abs(count) > 10**30:
-        raise InputError("This number is far above every limit. Use a smaller one.")
-    return count
-
-
 def as_flag(value: object) -> bool:
     word = str(value) if isinstance(value, bool | str) or value in (0, 1) else ""
     flag = _FLAGS.get(word.strip().lower())
@@ -143,10 +130,3 @@ def as_choice(value: object, choices: Iterable[Word]) -> Word:
         advice = suggest(value, spelling.values())
         raise InputError(f'"{value[:40]}" is not a choice here. {advice}')
     return spelling[plain_key(value)]
-
-
-def _unambiguous(value: object) -> object:
-    if isinstance(value, str) and _THOUSAND_OR_ONE.fullmatch(text := value.strip()):
-        whole, decimal = text.replace(",", ""), text.replace(",", ".")
-        raise InputError(f"The comma in {text} is ambiguous. Write {whole} or {decimal}.")
-    return value

@@ -4,6 +4,7 @@ import re
 import tomllib
 from typing import Any
 
+from eps_core.base.numbers import THOUSANDS
 from eps_core.base.problems import InputError, Problem
 
 STRING = (
@@ -17,7 +18,7 @@ _SLIP = re.compile(
     r"|[“„”](?P<double>[^“„”\"\n]*+)[“”\"]|[‘‚’](?P<single>[^‘’'\n]*+)[‘’']"
     r"|(?P<space>[\u00a0\u2000-\u200b\u202f\u3000\ufeff])"
     r"|(?<=[{,])(?P<pad>[ \t]*+)(?P<key>[A-Za-z]\d*+ ?(?:[–—→]|->?|>| ) ?[A-Za-z]\d*+)(?= *=)"
-    r"|=[ \t\u00a0]*+(?P<number>[−+-]?\d*+[,.]\d++ ?%?|\d++ ?%)(?=\s*+[,}])"
+    r"|=[ \t\u00a0]*+(?P<number>[−+-]?\d*+[,.]\d++ ?%?|\d++ ?%)(?=\s*+[,}])(?!,\d{3})"
     r"|=[ \t\u00a0]*+(?P<bare>[^\s\"'“„”‘‚’\[{#=][^\n#{}\[\]\"=]*+)(?=[\n#]|\Z)",
     re.DOTALL,
 )
@@ -45,18 +46,23 @@ def load(text: str) -> tuple[dict[str, Any], str]:
         if _LONG_KEY.search(text):  # tomllib's time is quadratic in a key's parts
             raise RecursionError
         try:
-            return tomllib.loads(text), text
+            return tomllib.loads(text, parse_float=_float), text
         except tomllib.TOMLDecodeError:
             mended = _SLIP.sub(_mend, _FENCE.sub("", text))
             if mended == text:
                 raise
-            return tomllib.loads(mended), mended
+            return tomllib.loads(mended, parse_float=_float), mended
     except tomllib.TOMLDecodeError as error:
         raise InputError(Problem("syntax", _explain(str(error), text))) from None
     except RecursionError:
         raise InputError("This is nested too deeply to be an experiment file.") from None
     except ValueError:
         raise InputError("A number has thousands of digits. Use a smaller one.") from None
+
+
+def _float(text: str) -> float | str:
+    """1.000 stays text, since it is a thousand where a count is meant."""
+    return text if THOUSANDS.fullmatch(text) else float(text)
 
 
 def _mend(match: re.Match[str]) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, fields, replace
 from typing import Any, get_args
 
+from eps_core.base.numbers import parse_number
 from eps_core.base.parameter import Range, Value
 from eps_core.base.problems import InputError, Problem
 from eps_core.equivalence.design.experiment import (
@@ -20,7 +21,7 @@ from eps_core.equivalence.design.experiment import (
 from eps_core.equivalence.design.templates import template_phases, with_answer
 from eps_core.equivalence.models.parameters import EPS, MODEL, TABLE, find_parameter
 from eps_core.files.experiment.phases import filled, phase_table, read_phases
-from eps_core.files.fields import Fields, as_number, as_text, plain_key
+from eps_core.files.fields import Fields, as_text, plain_key
 
 KEYS = (
     "title", "description", "citation", "participants", "seed", "grouping",
@@ -131,8 +132,8 @@ def _read_printed(top: Fields) -> Printed:
     return Printed(
         correct={label: correct.number(label, 0.0) for label in correct},
         steps={label: steps.number(label, 0.0) for label in steps},
-        blocks=table.each("blocks", as_number),
-        mastery=table.each("mastery", as_number),
+        blocks=table.each("blocks", parse_number),
+        mastery=table.each("mastery", parse_number),
     )
 
 

@@ -6,11 +6,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, get_args
 
+from eps_core.base.numbers import parse_count, parse_number
 from eps_core.base.problems import InputError
 from eps_core.equivalence.design.notation import parse_trial_type
 from eps_core.equivalence.design.phase import Phase, PhaseType, Rule, TrialType
 from eps_core.equivalence.design.phase_options import OPTIONS, Option
-from eps_core.files.fields import Fields, as_choice, as_count, as_flag, as_number, as_text, located
+from eps_core.files.fields import Fields, as_choice, as_flag, as_text, located
 
 _RULES: tuple[Rule, ...] = get_args(Rule)
 _TYPES: tuple[PhaseType, ...] = get_args(PhaseType)
@@ -90,7 +91,9 @@ def _read_option(option: Option, block_size: int, value: object) -> object:
         return least / block_size
     if option.kind == "choice":
         return as_choice(value, option.choices)
-    return {"count": as_count, "flag": as_flag, "phase": as_text}.get(option.kind, as_number)(value)
+    return {"count": parse_count, "flag": as_flag, "phase": as_text}.get(option.kind, parse_number)(
+        value
+    )
 
 
 def _by_trial_type(
@@ -112,11 +115,11 @@ def _read_foils(table: Fields, key: str, trial: TrialType) -> tuple[int, ...]:
     def class_of(foil: object) -> int:
         name = foil.strip().upper() if isinstance(foil, str) else ""
         if not name[:1].isalpha():
-            return as_count(foil)
+            return parse_count(foil)
         if name[0] != trial.comparison_set:
             letter = trial.comparison_set
             raise InputError(f"The foils of {trial} come from set {letter}, such as {letter}2.")
-        return as_count(name[1:])
+        return parse_count(name[1:])
 
     return table.each(key, class_of)
 

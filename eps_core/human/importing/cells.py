@@ -2,7 +2,7 @@
 
 import re
 
-from eps_core.base.numbers import parse_number
+from eps_core.base.numbers import parse_decimal
 from eps_core.base.problems import InputError
 from eps_core.equivalence.design.relations import RelationType
 from eps_core.human.importing.roles import counts_errors, role_by_name, squeezed, words_of
@@ -42,7 +42,7 @@ def number_in(cell: str) -> float | None:
     if cell.isascii() and cell.isdigit() and len(cell) < 16:
         return float(cell)
     try:
-        return parse_number(cell)
+        return parse_decimal(cell)
     except InputError:
         return None
 
