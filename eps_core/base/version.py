@@ -1,4 +1,4 @@
 """The program's version, and the newest experiment-file format that it reads."""
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 FORMAT = 1

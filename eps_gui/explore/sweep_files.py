@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QWidget
 
+from eps_core.analysis.sweep.record import why_not_resumable
 from eps_core.analysis.sweep.results import SweepResults
 from eps_core.export.sweep import read_sweep
 from eps_gui.explore.kept import Kept, kept_sweeps
@@ -65,6 +66,9 @@ class SweepFiles(QWidget):
             document.load(sweep.experiment)
         self._session.adopt(results, folder)
         self.opened.emit()
+        if not results.complete and (reason := why_not_resumable(sweep)):
+            advice = "Resume starts it afresh, and leaves the saved cells as they are."
+            self._workspace.say(f"{reason} {advice}", "warning")
 
     def _follow(self) -> None:
         results, running = self._session.results, self._session.running

@@ -10,11 +10,11 @@ import json
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from eps_core.analysis.sweep.axes import as_typed
+from eps_core.analysis.sweep.axes import as_typed, parse_axes
 from eps_core.analysis.sweep.cells import COLUMNS, Cell, Words
 from eps_core.analysis.sweep.grid import Sweep
 from eps_core.base.jobs import Job, Progress
@@ -28,6 +28,14 @@ GROWING = "sweep-running.record"  # while cells are being added
 SAVED = "sweep.record"  # in grid order, written along with the tables
 _LINES_A_STEP = 2000
 _ELSEWHERE = "Choose another folder, or use the same settings to resume."
+_VERSION = "the version of EPS Lab"
+
+
+@dataclass(frozen=True, eq=False)
+class _Recorded(Sweep):
+    """It keeps its header, so that a copy of another version's cells never passes for ours."""
+
+    header: Mapping[str, Any]
 
 
 def has_record(folder: Path) -> bool:
@@ -35,17 +43,30 @@ def has_record(folder: Path) -> bool:
 
 
 def recorded_sweep(folder: Path) -> Sweep:
-    """The sweep that a folder holds."""
+    """The sweep that a folder holds, whichever version made it."""
     if not (paths := _records(folder)):
         raise InputError("This folder holds no sweep. Choose one that does.", str(folder))
     header = _header_of(paths[0])
-    return Sweep.of(parse_experiment(header["experiment"], str(folder)).experiment, *header["vary"])
+    experiment = parse_experiment(header["experiment"], str(folder)).experiment
+    return _Recorded(experiment, parse_axes(experiment, header["vary"]), header)
+
+
+def why_not_resumable(sweep: Sweep) -> str:
+    """Empty, unless another version made its cells."""
+    if (version := _settings(sweep).get(_VERSION)) == __version__:
+        return ""
+    return (
+        f"This sweep was made by EPS Lab {str(version)[:20]}. Version {__version__} may give other "
+        "numbers, so it can open the sweep but not add to it."
+    )
 
 
 def refuse_other_settings(folder: Path, sweep: Sweep) -> None:
     for path in _records(folder):
         ours, theirs = _settings(sweep), _header_of(path)["settings"]
         if keys := [key for key in ours | theirs if ours.get(key) != theirs.get(key)]:
+            if _VERSION in keys and (reason := why_not_resumable(recorded_sweep(folder))):
+                raise InputError(f"{reason} Nothing was changed. Use another folder.", str(folder))
             message = f"This folder holds a sweep made with other settings ({', '.join(keys)})."
             raise InputError(f"{message} {_ELSEWHERE}", str(folder))
 
@@ -117,8 +138,10 @@ def fingerprint(sweep: Sweep) -> str:
 
 def _settings(sweep: Sweep) -> dict[str, str]:
     """All that the cells depend on, under the names that a refusal uses."""
+    if isinstance(sweep, _Recorded):
+        return dict(sweep.header["settings"])
     experiment = sweep.essence
-    settings = {"the version of EPS Lab": __version__, "seed": str(experiment.seed)}
+    settings = {_VERSION: __version__, "seed": str(experiment.seed)}
     varied = [(axis.key, *map(as_typed, axis.values)) for axis in sweep.axes]
     settings["what is varied"] = _digest(json.dumps(varied))
     fixed = experiment.model.keys() - {axis.key for axis in sweep.axes}
@@ -149,6 +172,8 @@ def _lines(path: Path) -> Iterator[bytes]:
 
 
 def _header(sweep: Sweep) -> bytes:
+    if isinstance(sweep, _Recorded):
+        return _encode(sweep.header)
     vary, text = [axis.text for axis in sweep.axes], text_as_run(sweep.experiment)
     return _encode({"settings": _settings(sweep), "vary": vary, "experiment": text})
 
