@@ -55,22 +55,19 @@ def changes_between(pinned: Experiment, now: Experiment) -> list[Change]:
         for pair, changes in own.items()
         for change in changes
     ]
-    shared = (
-        Change(*parts)
-        for parts in zip(
-            ("Classes", "Comparisons", "Groups", "Participants", "Seed"),
-            _shared(pinned),
-            _shared(now),
-            strict=True,
-        )
-    )
-    return [*dict.fromkeys(listed), *(change for change in shared if change.pinned != change.now)]
+    before, after = _shared(pinned), _shared(now)
+    shared = [Change(key, before[key], after[key]) for key in before if before[key] != after[key]]
+    return [*dict.fromkeys(listed), *shared]
 
 
-def _shared(experiment: Experiment) -> tuple[str, ...]:
-    stimuli = experiment.stimuli
-    counts = (stimuli.classes, stimuli.comparisons, len(experiment.groups), experiment.participants)
-    return *(f"{count:,}" for count in counts), str(experiment.seed)
+def _shared(experiment: Experiment) -> dict[str, str]:
+    return {
+        "Classes": f"{experiment.stimuli.classes:,}",
+        "Comparisons": f"{experiment.stimuli.comparisons:,}",
+        "Groups": f"{len(experiment.groups):,}",
+        "Participants": f"{experiment.participants:,}",
+        "Seed": str(experiment.seed),
+    }
 
 
 def _of_group(pinned: Experiment, now: Experiment, first: int, second: int) -> Iterator[Change]:

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from eps_core.base.problems import InputError
 
-_STIMULUS = re.compile(r"([A-Z])([0-9]+)")
+_STIMULUS = re.compile(r"([A-Z])([0-9]{1,9})")
 _RELATION = re.compile(r"([A-Z])([A-Z])")
 
 

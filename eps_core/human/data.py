@@ -16,6 +16,7 @@ from eps_core.human.importing.findings import Findings
 from eps_core.human.scores import (
     PERSON,
     answer_keys,
+    by_group,
     in_chart_order,
     labelled,
     last_tries,
@@ -117,7 +118,7 @@ class HumanData:
     def relations(self) -> pd.DataFrame:
         """A row per group, test phase, cycle and relation. `trials` is the mean per person."""
         keys = ["phase", "cycle", "name", "stage", "relation", "type", "nodes"]
-        table = in_chart_order(over_people(self.scores, keys), ["phase", "cycle"], ["relation"])
+        table = in_chart_order(over_people(self.scores, keys), ["phase", "cycle"])
         if (table["trials"].dropna() % 1 == 0).all():
             table["trials"] = table["trials"].astype("Int64")
         header = "group phase relation type nodes trials correct ci probability steps participants"
@@ -211,7 +212,7 @@ class HumanData:
             all_trials=("all_trials", "sum"), all_correct=("right", "sum"),
         ).reset_index()  # fmt: skip
         table = table.rename(columns={"phase_name": "name", "phase_type": "type"})
-        table = _by_group(table.astype({"passed": "Int64"}), ["phase", "cycle"])
+        table = by_group(table.astype({"passed": "Int64"}), ["phase", "cycle"])
         return table[["group", "phase", "cycle", "name", "type", *table.columns[5:]]]
 
     def learning_curves(self) -> pd.DataFrame:
@@ -221,7 +222,7 @@ class HumanData:
         shares = blocks.assign(
             correct=blocks["right"] / blocks["trials"], name=blocks["phase_name"]
         )
-        table = _by_group(over_people(shares, ["phase", "name", "block"]), ["phase", "block"])
+        table = by_group(over_people(shares, ["phase", "name", "block"]), ["phase", "block"])
         return table[["group", "phase", "name", "block", "participants", "correct", "ci"]]
 
     def choices(self) -> pd.DataFrame:
@@ -241,7 +242,7 @@ class HumanData:
         counts = both.groupby(keys, sort=False)["count"].sum().reset_index()
         stage = answer_keys(self.trials)
         counts["stage"] = [stage[key] for key in zip(counts["group"], counts["phase"], strict=True)]
-        return _by_group(counts, keys[1:])[header]
+        return by_group(counts, keys[1:])[header]
 
     def choice_shares(self) -> pd.DataFrame:
         """The choices of each sample, as shares of those from the same set of comparisons."""
@@ -297,10 +298,3 @@ def group_in(experiment: Experiment, name: str) -> int:
     """The experiment's group of that name, or else its first."""
     names = [group.name.casefold() for group in experiment.groups]
     return names.index(name.casefold()) if name.casefold() in names else 0
-
-
-def _by_group(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    ranked = table.assign(rank=pd.factorize(table["group"])[0])
-    return ranked.sort_values(["rank", *keys], kind="stable", ignore_index=True).drop(
-        columns="rank"
-    )

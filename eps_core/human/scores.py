@@ -82,14 +82,16 @@ def over_people(shares: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     return means.assign(ci=means["ci"] * means["participants"].map(factors).astype(float))
 
 
-def in_chart_order(table: pd.DataFrame, first: list[str], last: list[str]) -> pd.DataFrame:
-    """By group as they come, then `first`, then type and nodes, then `last`."""
-    ranks = table.assign(
-        group_rank=pd.factorize(table["group"])[0],
-        rank=table["type"].map({kind: at for at, kind in enumerate(TYPES)}).astype(float),
-    )
-    order = ranks.sort_values(["group_rank", *first, "rank", "nodes", *last], kind="stable").index
-    return table.loc[order].reset_index(drop=True)
+def by_group(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """Sorted by group as they come, then by the keys."""
+    ranked = table.assign(place=pd.factorize(table["group"])[0])
+    return ranked.sort_values(["place", *keys], kind="stable", ignore_index=True)[table.columns]
+
+
+def in_chart_order(table: pd.DataFrame, first: list[str]) -> pd.DataFrame:
+    """By group, then `first`, then type, nodes and relation."""
+    ranks = table["type"].map({kind: at for at, kind in enumerate(TYPES)}).astype(float)
+    return by_group(table.assign(rank=ranks), [*first, "rank", "nodes", "relation"])[table.columns]
 
 
 def labelled(scores: pd.DataFrame, grouping: Grouping, by_phase: bool) -> pd.DataFrame:
@@ -97,9 +99,7 @@ def labelled(scores: pd.DataFrame, grouping: Grouping, by_phase: bool) -> pd.Dat
     scores = last_tries(scores)
     by_phase = by_phase or grouping == "phase"
     about = ["group", "stage", "phase", "name", "relation", "type", "nodes"]
-    kinds = in_chart_order(
-        scores[about].drop_duplicates(), ["phase" if by_phase else "stage"], ["relation"]
-    )
+    kinds = in_chart_order(scores[about].drop_duplicates(), ["phase" if by_phase else "stage"])
     rows = list(kinds.itertuples(index=False))
     phases: dict[tuple[str, str], set[int]] = {}
     kinships: dict[tuple[str, int, str], set[str]] = {}

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
@@ -14,15 +14,12 @@ from eps_core.equivalence.design.phase import Phase
 from eps_core.equivalence.design.wording import class_label
 from eps_core.equivalence.stimuli import Relation, Stimulus
 from eps_gui.design.builder import Builder
-from eps_gui.design.fields import column, row
+from eps_gui.design.fields import ROOT, Index, Role, column, row
 from eps_gui.theme import colours
 from eps_gui.widgets.choices import Choice, Segments
 from eps_gui.widgets.labels import Label
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 RIGHT, FOIL, BARRED = "✓", "foil", "–"
-_ROOT = QModelIndex()
 _HINTS = {
     "answers": "✓ is the right answer. Click to move it or to drop it.",
     "foils": "Click a foil to bar it, and again to allow it.",
@@ -49,10 +46,10 @@ class _KeyModel(QAbstractTableModel):
             self.cells = cells
             self.dataChanged.emit(self.index(0, 0), self.index(len(cells) - 1, len(cells) - 1))
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.cells)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.cells)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
@@ -142,7 +139,7 @@ class AnswerKey(QWidget):
         label = "Change answer key"
         if self.mode.value == "foils":
             edit, label = trial_edits.toggle_foil, "Change foils"
-        self._builder.change_phase(label, lambda p: edit(p, relation, sample, comparison, classes))
+        self._builder.change_phase(label, edit, relation, sample, comparison, classes)
 
 
 def _cells(phase: Phase, relation: Relation, classes: int) -> list[list[str]]:

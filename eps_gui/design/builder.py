@@ -1,15 +1,20 @@
 """What the parts of the Design tab share: the phases in view, the selection, and ways to edit."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVarTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from eps_core.base.problems import InputError, Problem
-from eps_core.equivalence.design import editing, trial_edits
+from eps_core.equivalence.design import editing
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.phase import Phase, PhaseType
+from eps_core.equivalence.design.trial_edits import with_relations
 from eps_core.equivalence.stimuli import Relation
 from eps_gui.workspace import Workspace
+
+Args = TypeVarTuple("Args")
 
 
 class Builder(QObject):
@@ -93,14 +98,15 @@ class Builder(QObject):
     def apply(
         self,
         label: str,
-        edit: Callable[[Experiment], Experiment],
+        edit: Callable[[Experiment, *Args], Experiment],
+        *args: *Args,
         select: int | None = None,
     ) -> None:
         """Make one undoable step. A refused edit is explained, and changes nothing."""
         if not isinstance(self.document.experiment, Experiment):
             return  # a field lost the focus as another kind of experiment was opened
         try:
-            edited = edit(self.experiment)
+            edited = edit(self.experiment, *args)
         except InputError as error:
             self.workspace.say(str(error), "error")
             return
@@ -109,30 +115,30 @@ class Builder(QObject):
             self.selection_changed.emit()  # so that the fields show what is stored
         self.document.edit(edited, label)
 
-    def change_phase(self, label: str, edit: Callable[[Phase], Phase]) -> None:
+    def change_phase(self, label: str, edit: Callable[[Phase, *Args], Phase], *args: *Args) -> None:
         def change(experiment: Experiment) -> Experiment:
             if not self.phases:
                 return experiment
-            return editing.set_phase(experiment, self.group, self.index, edit(self.phase))
+            return editing.set_phase(experiment, self.group, self.index, edit(self.phase, *args))
 
         self.apply(label, change)
 
+    def rename_phase(self, name: str) -> None:
+        self.change_phase("Rename phase", lambda phase: replace(phase, name=name))
+
     def add_phase(self, type: PhaseType) -> None:
-        at = self.index + 1
-        phase = editing.new_phase(type, self.phases[:at])
-        self.apply("Add phase", lambda e: editing.insert_phase(e, self.group, at, phase), at)
+        self._insert("Add phase", editing.new_phase(type, self.phases[: self.index + 1]))
 
     def add_relations(self, relations: list[Relation], label: str) -> None:
         """Add to the selected phase, or to a new training phase if that one takes no trials."""
-        at = self.index + 1
-
-        def add(phase: Phase) -> Phase:
-            return trial_edits.with_relations(phase, relations, self.earlier, self.classes)
-
         if self.phases and self.phase.type != "delay":
-            self.change_phase(label, add)
+            self.change_phase(label, with_relations, relations, self.earlier, self.classes)
         else:
-            self.apply(label, lambda e: editing.insert_phase(e, self.group, at, add(Phase())), at)
+            self._insert(label, with_relations(Phase(), relations, self.earlier, self.classes))
+
+    def _insert(self, label: str, phase: Phase) -> None:
+        at = self.index + 1
+        self.apply(label, editing.insert_phase, self.group, at, phase, select=at)
 
     def _forget(self) -> None:
         self._index, self._seen, self.relation = 0, None, None

@@ -1,9 +1,9 @@
 """Small parts that the Design tab and the New experiment dialog share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -23,26 +23,30 @@ from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.number_field import NumberField
 
 Item = QWidget | QLayout | None  # None stretches
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROOT = QModelIndex()
 
 
-def row(*items: Item, spacing: int = 6) -> QBoxLayout:
-    return _filled(QHBoxLayout(), items, spacing)
+def row(*items: Item, spacing: int = 6, grow: Item = None) -> QBoxLayout:
+    return _filled(QHBoxLayout(), items, spacing, grow)
 
 
-def column(*items: Item, spacing: int = 6) -> QBoxLayout:
-    return _filled(QVBoxLayout(), items, spacing)
+def column(*items: Item, spacing: int = 6, grow: Item = None) -> QBoxLayout:
+    return _filled(QVBoxLayout(), items, spacing, grow)
 
 
-def _filled(layout: QBoxLayout, items: Iterable[Item], spacing: int) -> QBoxLayout:
+def _filled(layout: QBoxLayout, items: Iterable[Item], spacing: int, grow: Item) -> QBoxLayout:
+    """`grow` is the item that takes the spare room."""
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(spacing)
     for item in items:
         if item is None:
             layout.addStretch(1)
         elif isinstance(item, QLayout):
-            layout.addLayout(item)
+            layout.addLayout(item, item is grow)
         else:
-            layout.addWidget(item)
+            layout.addWidget(item, item is grow)
     return layout
 
 
@@ -100,7 +104,7 @@ class Form(QWidget):
         super().__init__(parent)
         self.messages: dict[str, MessageLine] = {}
         self._widgets: dict[str, list[QWidget]] = {}
-        self._problems: dict[str, list[Problem]] = {}
+        self._problems: list[tuple[str, Problem]] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setVerticalSpacing(5)
@@ -130,12 +134,12 @@ class Form(QWidget):
                     widget.revert()
                 widget.setVisible(shown)
 
-    def show_problems(self, problems: dict[str, list[Problem]]) -> None:
-        self._problems = problems
+    def show_problems(self, problems: list[Problem], row_of: Callable[[Problem], str]) -> None:
+        self._problems = [(row_of(problem), problem) for problem in problems]
         for key in self.messages:
             self._show_messages(key)
 
     def _show_messages(self, key: str, _complaint: str = "") -> None:
         fields = [widget for widget in self._widgets[key] if isinstance(widget, NumberField)]
         refused = [Problem("bad-value", field.complaint) for field in fields if field.complaint]
-        self.messages[key].show_problems(refused or self._problems.get(key, []))
+        self.messages[key].show_problems(refused or [p for at, p in self._problems if at == key])

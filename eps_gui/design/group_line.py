@@ -25,9 +25,7 @@ class GroupLine(QWidget):
             )
         )
         self.switch.chosen.connect(self._switch)
-        layout = row(self.text, self.switch)
-        layout.setStretchFactor(self.text, 1)
-        self.setLayout(layout)
+        self.setLayout(row(self.text, self.switch, grow=self.text))
 
     def refresh(self) -> None:
         builder = self._builder
@@ -56,4 +54,4 @@ class GroupLine(QWidget):
         if (group := self._builder.group) is not None:
             self._builder.document.select_group(group)
             label = "Give the group its own phases" if own else "Use the shared phases"
-            self._builder.apply(label, lambda e: editing.set_own_phases(e, group, own))
+            self._builder.apply(label, editing.set_own_phases, group, own)

@@ -58,6 +58,6 @@ class LabelsPane(QScrollArea):
 
     def _label(self, key: str | int, label: str) -> None:
         if isinstance(key, str):
-            self._builder.apply("Label set", lambda e: editing.label_set(e, key, label))
+            self._builder.apply("Label set", editing.label_set, key, label)
         else:
-            self._builder.apply("Label class", lambda e: editing.label_class(e, key, label))
+            self._builder.apply("Label class", editing.label_class, key, label)

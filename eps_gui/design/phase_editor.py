@@ -1,13 +1,11 @@
 """The selected phase: its name and type, its trials, and its rules."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from eps_core.base.problems import Problem
 from eps_core.equivalence.design import editing
-from eps_core.equivalence.design.phase import PhaseType, phase_names
+from eps_core.equivalence.design.phase import PhaseType, default_name
 from eps_core.equivalence.design.wording import PHASE_TYPES
 from eps_gui.design.builder import Builder
 from eps_gui.design.fields import TextField, column, row
@@ -36,24 +34,17 @@ class PhaseEditor(QStackedWidget):
         self._number = Label(role="heading")
         self.name = TextField("Phase name", page)
         self.name.setToolTip("The phase's name in the results. Left empty, it lists the trials.")
-        self.name.committed.connect(self._rename)
+        self.name.committed.connect(builder.rename_phase)
         self.type = Choice("Phase type", PHASE_TYPES, page)
         self.type.chosen.connect(self._set_type)
         self.trials = TrialsPanel(builder, page)
         self.rules = RulesForm(builder, page)
         self._about = Label(role="muted", wrap=True)
 
-        page.setLayout(
-            layout := column(
-                row(self._number, self.name, self.type),
-                self.trials,
-                self.rules,
-                self._about,
-                None,
-                spacing=8,
-            )
-        )
+        heading = row(self._number, self.name, self.type)
+        layout = column(heading, self.trials, self.rules, self._about, None, spacing=8)
         layout.setStretchFactor(self.trials, 1000)
+        page.setLayout(layout)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setWidget(page)
         self.addWidget(self.scroller)
@@ -68,7 +59,7 @@ class PhaseEditor(QStackedWidget):
         phase = self._builder.phase
         self._number.setText(f"Phase {self._builder.index + 1}")
         self.name.set_value(phase.name)
-        self.name.setPlaceholderText(phase_names((replace(phase, name=""),))[0])
+        self.name.setPlaceholderText(default_name(phase))
         self.type.set_value(phase.type)
         self._about.setText(_ABOUT.get(phase.type, ""))
         self._about.setVisible(phase.type in _ABOUT)
@@ -79,11 +70,6 @@ class PhaseEditor(QStackedWidget):
         self.trials.refresh(of_trials)
         self.rules.refresh([problem for problem in problems if problem not in of_trials])
 
-    def _rename(self, name: str) -> None:
-        self._builder.change_phase("Rename phase", lambda phase: replace(phase, name=name))
-
     def _set_type(self, type: PhaseType) -> None:
-        builder = self._builder
-        builder.change_phase(
-            "Change phase type", lambda p: editing.with_type(p, type, builder.classes)
-        )
+        classes = self._builder.classes
+        self._builder.change_phase("Change phase type", editing.with_type, type, classes)

@@ -1,13 +1,10 @@
 """The list of phases: add, duplicate, delete, rename, and drag to reorder."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import (
     QAbstractItemModel,
-    QModelIndex,
-    QPersistentModelIndex,
     QPoint,
     QRect,
     QSignalBlocker,
@@ -34,14 +31,13 @@ from eps_core.equivalence.design.phase import phase_names
 from eps_core.equivalence.design.routing import go_back_target
 from eps_core.equivalence.design.wording import summary
 from eps_gui.design.builder import Builder
-from eps_gui.design.fields import column, row
+from eps_gui.design.fields import Index, Role, column, row
 from eps_gui.theme import colours, icon
 from eps_gui.widgets.buttons import button, icon_button
 from eps_gui.widgets.labels import Label, tooltip
 from eps_gui.widgets.message_line import SIGNS, MessageLine, worst_first
 
-Index = QModelIndex | QPersistentModelIndex
-_DETAILS = Qt.ItemDataRole.UserRole  # the second line, where a failure leads, the worst severity
+_DETAILS = Role.UserRole  # the second line, where a failure leads, the worst severity
 
 
 class _PhaseDelegate(QStyledItemDelegate):
@@ -139,7 +135,7 @@ class PhaseList(QWidget):
         self._builder = builder
         self.view = PhaseListView()
         self.view.setItemDelegate(delegate := _PhaseDelegate(self.view))
-        delegate.renamed.connect(self._rename)
+        delegate.renamed.connect(builder.rename_phase)
         self.view.currentRowChanged.connect(builder.select)
         self.view.dragged_to.connect(self._move_to)
         self.message = MessageLine()
@@ -198,7 +194,7 @@ class PhaseList(QWidget):
             item.setText(" ".join(name.split()))
             item.setToolTip(tip)
             item.setData(_DETAILS, (details, back, worst[0].severity if worst else ""))
-            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, details)
+            item.setData(Role.AccessibleDescriptionRole, details)
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
 
     def _adder(self, caption: str, noun: str, add: Callable[[], None]) -> QWidget:
@@ -221,20 +217,17 @@ class PhaseList(QWidget):
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         action.triggered.connect(lambda: act())
 
-    def _rename(self, name: str) -> None:
-        self._builder.change_phase("Rename phase", lambda phase: replace(phase, name=name))
-
     def _duplicate(self) -> None:
         group, index = self._builder.group, self._builder.index
         self._builder.apply(
-            "Duplicate phase", lambda e: editing.duplicate_phase(e, group, index), index + 1
+            "Duplicate phase", editing.duplicate_phase, group, index, select=index + 1
         )
 
     def _delete(self) -> None:
         group, index = self._builder.group, self._builder.index
-        self._builder.apply("Delete phase", lambda e: editing.delete_phase(e, group, index))
+        self._builder.apply("Delete phase", editing.delete_phase, group, index)
 
     def _move_to(self, to: int) -> None:
         group, index = self._builder.group, self._builder.index
         if 0 <= to < len(self._builder.phases):
-            self._builder.apply("Move phase", lambda e: editing.move_phase(e, group, index, to), to)
+            self._builder.apply("Move phase", editing.move_phase, group, index, to, select=to)

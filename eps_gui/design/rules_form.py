@@ -21,6 +21,7 @@ from eps_gui.widgets.labels import Label
 from eps_gui.widgets.number_field import NumberField
 
 _JUDGING = {"none": "None", "overall": "Overall", "each": "In each type"}
+_LINES = {key: option.beside or key for key, option in OPTIONS.items()}
 
 
 class RulesForm(Form):
@@ -48,7 +49,7 @@ class RulesForm(Form):
                 self._add_line(OPTIONS[key])
 
     def _add_line(self, option: Option) -> None:
-        line = [self.controls[o.key] for o in OPTIONS.values() if option.key in (o.key, o.beside)]
+        line = [control for key, control in self.controls.items() if _LINES[key] == option.key]
         line.sort(key=lambda control: isinstance(control, NumberField))  # a list, then its number
         after = [self._of_block] if option.key == "rule" else [option.after] * bool(option.after)
         spare = [] if option.kind == "phase" else [None]  # a phase's name needs the whole line
@@ -69,11 +70,7 @@ class RulesForm(Form):
         hidden = [self.controls[key] for key in OPTIONS if key not in (*shown, "each_type")]
         hidden += [self.controls["criterion"]] if phase.criterion is None else []
         self.show_rows(shown, hidden)
-        by_row: dict[str, list[Problem]] = {}
-        for problem in problems:
-            option = OPTIONS[str(problem.field[0])]
-            by_row.setdefault(option.beside or option.key, []).append(problem)
-        self.show_problems(by_row)
+        self.show_problems(problems, lambda problem: _LINES.get(str(problem.field[0]), ""))
 
     def _show_targets(self) -> None:
         phases, index = self._builder.phases, self._builder.index
@@ -91,7 +88,7 @@ class RulesForm(Form):
         self._change(OPTIONS[key].name.lower(), **{key: value})
 
     def _set_rule(self, rule: Rule) -> None:
-        self._builder.change_phase("Change mastery rule", lambda p: editing.with_rule(p, rule))
+        self._builder.change_phase("Change mastery rule", editing.with_rule, rule)
 
     def _set_judging(self, judging: str) -> None:
         old = self._builder.phase.criterion
@@ -108,9 +105,7 @@ class RulesForm(Form):
     def _set_target(self, target: int | None) -> None:
         group, index = self._builder.group, self._builder.index
         if target is not None:
-            self._builder.apply(
-                "Change retraining", lambda e: editing.set_go_back(e, group, index, target)
-            )
+            self._builder.apply("Change retraining", editing.set_go_back, group, index, target)
 
 
 def _control(option: Option) -> Choice | NumberField:

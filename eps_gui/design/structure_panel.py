@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from eps_core.base.problems import Problem
 from eps_core.equivalence.design import editing, trial_edits
+from eps_core.equivalence.design.editing import remove_relation
 from eps_core.equivalence.design.templates import find_answer
 from eps_core.equivalence.stimuli import Relation
 from eps_gui.design.builder import Builder
@@ -46,8 +47,7 @@ class StructurePanel(QWidget):
             self.add_set, self.remove,
         )  # fmt: skip
         sizes.insertSpacing(2, 6)
-        layout = column(sizes, self.message, self.diagram, self.hint, spacing=5)
-        layout.setStretchFactor(self.diagram, 1)
+        layout = column(sizes, self.message, self.diagram, self.hint, spacing=5, grow=self.diagram)
         self.setLayout(layout)
 
     def refresh(self) -> None:
@@ -103,22 +103,18 @@ class StructurePanel(QWidget):
         self._builder.add_relations([relation], f"Add {relation}")
 
     def _add_set(self) -> None:
-        self._builder.apply("Add set", lambda e: editing.add_set(e, self._builder.group))
+        self._builder.apply("Add set", editing.add_set, self._builder.group)
 
     def _remove(self) -> None:
         builder, name, arrow = self._builder, str(self.diagram.selected or ""), self._arrow()
         if arrow is None:
-            builder.apply(
-                f"Remove set {name}", lambda e: editing.remove_set(e, builder.group, name)
-            )
+            builder.apply(f"Remove set {name}", editing.remove_set, builder.group, name)
         elif arrow.current:
             trials = [trial for trial in builder.phase.trials if trial.relation == arrow.relation]
-            builder.change_phase(f"Remove {name}", lambda p: trial_edits.without_trials(p, trials))
+            builder.change_phase(f"Remove {name}", trial_edits.without_trials, trials)
         else:
-            builder.apply(
-                f"Remove {name} from all phases",
-                lambda e: editing.remove_relation(e, builder.group, arrow.relation, arrow.trained),
-            )
+            label = f"Remove {name} from all phases"
+            builder.apply(label, remove_relation, builder.group, arrow.relation, arrow.trained)
         self.diagram.select(None)
 
     def _set_classes(self, classes: int) -> None:

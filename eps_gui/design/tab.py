@@ -62,9 +62,7 @@ class DesignTab(Tab):
         )
         self.rebuild.setParent(body)
         self.methods.setParent(body)
-        top = row(self.group_line, self.rebuild, self.methods, spacing=GAP)
-        top.setStretchFactor(self.group_line, 1)
-        return top
+        return row(self.group_line, self.rebuild, self.methods, spacing=GAP, grow=self.group_line)
 
     def _build(self, body: QWidget) -> Iterator[None]:
         """Parts are made inside their parents, in tab order: moving one restyles all of it."""
@@ -92,8 +90,7 @@ class DesignTab(Tab):
         columns = row(self.phase_list, middle, self.editor, spacing=MARGIN + 2)
         for index, share in enumerate((24, 37, 39)):
             columns.setStretch(index, share)
-        layout = column(top, columns, spacing=GAP)
-        layout.setStretchFactor(columns, 1)
+        layout = column(top, columns, spacing=GAP, grow=columns)
         layout.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
         body.setLayout(layout)
 
@@ -120,7 +117,7 @@ class DesignTab(Tab):
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.accepted.connect(
             lambda: self.builder.apply(
-                "Replace phases", lambda e: editing.rebuild(e, group, dialog.form.template), 0
+                "Replace phases", editing.rebuild, group, dialog.form.template, select=0
             )
         )
         dialog.open()

@@ -52,15 +52,11 @@ class TemplateForm(QWidget):
         self.phases.setAccessibleName("The phases that these answers make")
         self.phases.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.phases.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        questions = column(self.form, self._help, spacing=14)
-        questions.setStretchFactor(self._help, 1)
-        preview = column(self.diagram, self._heading, self.phases)
-        preview.setStretchFactor(self.diagram, 1)
-        layout = row(questions, preview, spacing=20)
-        layout.setStretchFactor(preview, 1)
+        questions = column(self.form, self._help, spacing=14, grow=self._help)
+        preview = column(self.diagram, self._heading, self.phases, grow=self.diagram)
         self.form.setFixedWidth(self.form.sizeHint().width() + 30)
         self._help.setFixedWidth(self.form.width())
-        self.setLayout(layout)
+        self.setLayout(row(questions, preview, spacing=20, grow=preview))
         self._preview("structure")
 
     @property
@@ -113,8 +109,6 @@ class TemplateForm(QWidget):
             self.phases.addItem(f"{number}. {name}  ({summary(phase).partition(' · ')[2]})")
         self._help.setText(next(answer.help for answer in ANSWERS if answer.key == explained))
         self._errors = errors_in(check(experiment))
-        by_row: dict[str, list[Problem]] = {}
-        for problem in self._errors:
-            key = str(problem.field[-1])
-            by_row.setdefault(key if key in self.controls else "members", []).append(problem)
-        self.form.show_problems(by_row)
+        self.form.show_problems(
+            self._errors, lambda p: str(p.field[-1]) if p.field[-1] in self.controls else "members"
+        )

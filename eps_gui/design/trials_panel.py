@@ -15,6 +15,7 @@ from eps_core.equivalence.design.relations import (
     derivable,
     trained_before,
 )
+from eps_core.equivalence.design.trial_edits import join_into_relations, split_into_pairs
 from eps_core.equivalence.design.wording import meaning
 from eps_core.equivalence.stimuli import Relation
 from eps_gui.design.builder import Builder
@@ -54,8 +55,8 @@ class TrialsPanel(QWidget):
             "to A1. A count may follow: AB = 30. Press Enter to add them."
         ))  # fmt: skip
         self.entry.returnPressed.connect(self._add_typed)
-        self.entry.textEdited.connect(self._clear_refusal)
         self.refusal = MessageLine()
+        self.entry.textEdited.connect(lambda: self.refusal.clear())
         add = self.entry.addAction(icon("add"), QLineEdit.ActionPosition.TrailingPosition)
         add.setText("Add the typed trials")
         add.triggered.connect(self._add_typed)
@@ -100,7 +101,7 @@ class TrialsPanel(QWidget):
         self.table.show_rows(rows, counts)
         self.heading.setText(f"{counted(phase.block_size, 'trial')} a block" if counts else "Links")
         self.message.show_problems(problems)
-        self._clear_refusal()
+        self.refusal.clear()
         self._offer()
         self._enable_tools()
 
@@ -151,27 +152,21 @@ class TrialsPanel(QWidget):
         self._add("Change count", {TrialType(*trial): count for trial in trials})
 
     def _add(self, label: str, trials: dict[TrialType, int | None]) -> None:
-        classes = self._builder.classes
-        self._builder.change_phase(label, lambda p: trial_edits.with_trials(p, trials, classes))
+        self._builder.change_phase(label, trial_edits.with_trials, trials, self._builder.classes)
 
     def _remove(self) -> None:
-        trials = self.table.selected
-        self._builder.change_phase("Remove trials", lambda p: trial_edits.without_trials(p, trials))
+        self._builder.change_phase("Remove trials", trial_edits.without_trials, self.table.selected)
 
     def _chosen(self) -> list[TrialType]:
         return self.table.selected or [row.trial for row in self.table.rows]
 
     def _split(self) -> None:
         relations, classes = [t.relation for t in self._chosen()], self._builder.classes
-        self._builder.change_phase(
-            "List by pair", lambda p: trial_edits.split_into_pairs(p, relations, classes)
-        )
+        self._builder.change_phase("List by pair", split_into_pairs, relations, classes)
 
     def _join(self) -> None:
         relations, classes = [t.relation for t in self._chosen()], self._builder.classes
-        self._builder.change_phase(
-            "List by relation", lambda p: trial_edits.join_into_relations(p, relations, classes)
-        )
+        self._builder.change_phase("List by relation", join_into_relations, relations, classes)
 
     def _follow_selection(self) -> None:
         self._enable_tools()
@@ -184,6 +179,3 @@ class TrialsPanel(QWidget):
         self.split.setEnabled(any(not trial.sample_class for trial in chosen))
         self.join.setEnabled(any(trial.relation in joinable for trial in chosen))
         self.remove.setEnabled(bool(self.table.selected))
-
-    def _clear_refusal(self) -> None:
-        self.refusal.clear()

@@ -6,7 +6,6 @@ from PySide6.QtCore import (
     QAbstractTableModel,
     QItemSelectionModel,
     QModelIndex,
-    QPersistentModelIndex,
     QSize,
     Qt,
     Signal,
@@ -17,15 +16,13 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 from eps_core.base.problems import Problem
 from eps_core.equivalence.design.phase import TrialType
 from eps_core.equivalence.design.relations import Kinship
+from eps_gui.design.fields import ROOT, Index, Role
 from eps_gui.theme import colours
 from eps_gui.widgets.labels import tooltip
 from eps_gui.widgets.message_line import SIGNS
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 COUNT_COLUMN = 1
 _LEAST_HEIGHT = 96
-_ROOT = QModelIndex()
 _HEADERS = {
     "Relation": "The sample's set, then the comparisons' set. With numbers, it is a single pair.",
     "Trials": "How many come in each block. Click a count to change it. To change several, "
@@ -59,17 +56,14 @@ class _TrialsModel(QAbstractTableModel):
             self.rows = rows
             self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(_HEADERS) - 1))
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.rows)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(_HEADERS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if orientation == Qt.Orientation.Horizontal and role in (
-            Role.DisplayRole,
-            Role.ToolTipRole,
-        ):
+        if orientation == Qt.Orientation.Horizontal and role in (Role.DisplayRole, _TIP_ROLE):
             caption, tip = list(_HEADERS.items())[section]
             return caption if role == Role.DisplayRole else tooltip(tip)
         return None

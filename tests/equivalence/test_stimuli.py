@@ -11,7 +11,7 @@ def test_names_are_read_as_they_are_written():
 
 
 @pytest.mark.parametrize("kind", [Stimulus, Relation])
-@pytest.mark.parametrize("text", ["", "A", "1A", "ABC", "A1B1", "A²"])
+@pytest.mark.parametrize("text", ["", "A", "1A", "ABC", "A1B1", "A²", "A" + "9" * 10])
 def test_other_text_is_refused(kind, text):
     with pytest.raises(InputError, match="is not a"):
         kind.parse(text)

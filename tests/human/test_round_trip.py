@@ -19,7 +19,7 @@ from eps_core.files.tables.tables_out import write_csv
 from eps_core.human.importing.job import import_data
 from eps_core.human.published import published_yields
 from eps_core.human.scripts import script_for
-from eps_core.views.people import charts
+from eps_core.views.people import people_charts
 
 
 def exported(name, folder, participants=5):
@@ -73,7 +73,7 @@ def test_an_imported_person_drives_the_model_as_their_simulation_did(tmp_path, n
 
 def test_every_chart_draws_and_the_overlay_has_the_simulations_labels(tmp_path):
     experiment, _, data = exported("fig2a", tmp_path, participants=3)
-    drawn = charts(data)
+    drawn = people_charts(data)
     assert len(drawn) == 9
     assert all(chart_bytes(chart, "svg", Style()) for chart in drawn)
     overlay, bars = (

@@ -12,7 +12,7 @@ from string import ascii_uppercase
 from eps_core.base import limits
 from eps_core.base.problems import InputError
 from eps_core.equivalence.design.experiment import Experiment, Stimuli, Template
-from eps_core.equivalence.design.phase import Phase, PhaseType, Rule, TrialType, phase_names
+from eps_core.equivalence.design.phase import Phase, PhaseType, Rule, TrialType, default_name
 from eps_core.equivalence.design.phase_options import OPTIONS
 from eps_core.equivalence.design.relations import teaches
 from eps_core.equivalence.design.routing import go_back_target
@@ -168,10 +168,8 @@ def add_set(experiment: Experiment, group: int | None) -> Experiment:
 def remove_set(experiment: Experiment, group: int | None, letter: str) -> Experiment:
     """Remove a set with its trials. It keeps its label while another group uses it."""
     edited = _without(experiment, group, lambda _, trial: letter in trial.relation)
-    if any(letter in edited.sets_of(other) for other in range(len(edited.groups))):
-        sets = {key: label for key, label in edited.stimuli.sets.items() if key != letter or label}
-    else:
-        sets = {key: label for key, label in edited.stimuli.sets.items() if key != letter}
+    used = any(letter in edited.sets_of(other) for other in range(len(edited.groups)))
+    sets = {s: label for s, label in edited.stimuli.sets.items() if s != letter or (used and label)}
     return replace(edited, stimuli=replace(edited.stimuli, sets=sets))
 
 
@@ -222,8 +220,8 @@ def _without(
 
 def _renamed_with_contents(old: Phase, new: Phase) -> Phase:
     """A name such as "Train AB", which only lists the contents, changes with them."""
-    if old.name and old.name == new.name == phase_names((replace(old, name=""),))[0]:
-        return replace(new, name=phase_names((replace(new, name=""),))[0])
+    if old.name and old.name == new.name == default_name(old):
+        return replace(new, name=default_name(new))
     return new
 
 
@@ -244,10 +242,9 @@ def _with_tracked(experiment: Experiment, group: int | None, tracked: list[_Trac
 def _link(phases: list[Phase], test: int, target: int) -> None:
     name = phases[target].name
     if not name or any(phase.name == name for phase in phases[target + 1 : test + 1]):
-        name = _unused_name(phase_names((phases[target],))[0], phases)
+        name = _unused_name(name or default_name(phases[target]), phases)
         phases[target] = replace(phases[target], name=name)
-    if phases[test].back_to != name:
-        phases[test] = replace(phases[test], back_to=name)
+    phases[test] = replace(phases[test], back_to=name)
 
 
 def _unused_name(name: str, phases: Iterable[Phase]) -> str:

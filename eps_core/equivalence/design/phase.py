@@ -98,10 +98,10 @@ class Phase:
 
 def phase_names(phases: tuple[Phase, ...]) -> list[str]:
     """What results call each phase: its name, or else one made from its contents."""
-    return [phase.name or _default_name(phase) for phase in phases]
+    return [phase.name or default_name(phase) for phase in phases]
 
 
-def _default_name(phase: Phase) -> str:
+def default_name(phase: Phase) -> str:
     if phase.type == "delay":
         return f"Delay of {phase.length} trials"
     listed = [str(trial) for trial in sorted(phase.trials)]

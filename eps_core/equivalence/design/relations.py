@@ -4,15 +4,13 @@ import functools
 from collections import deque
 from collections.abc import Iterable
 from itertools import permutations
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from eps_core.equivalence.design.phase import Phase
 from eps_core.equivalence.stimuli import Relation
 
 RelationType = Literal["baseline", "symmetry", "transitivity", "equivalence", "unrelated"]
-TYPES: tuple[RelationType, ...] = (
-    "baseline", "symmetry", "transitivity", "equivalence", "unrelated",
-)  # fmt: skip
+TYPES: tuple[RelationType, ...] = get_args(RelationType)
 
 
 class Kinship(NamedTuple):

@@ -11,13 +11,13 @@ from eps_core.base import limits
 from eps_core.base.parameter import Parameter, Value
 from eps_core.base.problems import InputError, Problem, suggest
 from eps_core.equivalence.design.experiment import Experiment, Template
-from eps_core.equivalence.design.phase import Phase, TrialType, phase_names
+from eps_core.equivalence.design.phase import Phase, TrialType, default_name
 from eps_core.equivalence.design.relations import derivable, trained_before
+from eps_core.equivalence.design.trial_edits import TEST_TRIALS_OF_A_PAIR
 from eps_core.equivalence.stimuli import Relation
 
 TEST_CRITERION = 0.9
 THINNING = (0.75, 0.5, 0.0)
-_TESTS_OF_A_PAIR = 3
 _DERIVED = ("symmetry", "transitivity", "equivalence")
 
 _DEFAULT = Template()
@@ -222,12 +222,12 @@ def _training(template: Template, relations: Sequence[Relation]) -> Phase:
 
 def _named(phase: Phase) -> Phase:
     """A failed test can lead back only to a phase that has a name."""
-    return replace(phase, name=phase_names((phase,))[0])
+    return replace(phase, name=default_name(phase))
 
 
 def _test(template: Template, name: str, relations: Sequence[Relation]) -> Phase:
     room = limits.BLOCK_TRIALS // (len(relations) * template.classes)
-    count = template.classes * max(1, min(_TESTS_OF_A_PAIR, room))
+    count = template.classes * max(1, min(TEST_TRIALS_OF_A_PAIR, room))
     trials = {TrialType.of(relation): count for relation in sorted(relations)}
     return Phase("test", name, trials, criterion=TEST_CRITERION)
 

@@ -14,7 +14,7 @@ from eps_core.equivalence.stimuli import Relation
 Pairs = set[tuple[int, int]]  # (sample class, answer class)
 
 _TRAINING_TRIALS_OF_A_PAIR = 10
-_TEST_TRIALS_OF_A_PAIR = 3
+TEST_TRIALS_OF_A_PAIR = 3
 
 
 def parse_trials(text: str) -> dict[TrialType, int | None]:
@@ -147,17 +147,15 @@ def _trials_of_a_pair(phase: Phase, classes: int) -> float:
     rates = Counter(count / len(trial.pairs(classes)) for trial, count in phase.trials.items())
     if rates:
         return rates.most_common(1)[0][0]
-    return _TEST_TRIALS_OF_A_PAIR if phase.type == "test" else _TRAINING_TRIALS_OF_A_PAIR
+    return TEST_TRIALS_OF_A_PAIR if phase.type == "test" else _TRAINING_TRIALS_OF_A_PAIR
 
 
 def _latest_key(phases: Sequence[Phase], classes: int) -> dict[Relation, Pairs]:
     """Each trained relation's pairs. A sample keeps the answers of its latest training."""
     key: dict[Relation, Pairs] = {}
     for phase in filter(teaches, phases):
-        taught: dict[Relation, Pairs] = {}
-        for trial in phase.trials:
-            taught.setdefault(trial.relation, set()).update(trial.pairs(classes))
-        for relation, pairs in taught.items():
+        for relation in phase.relations:
+            pairs = pairs_of(phase, relation, classes)
             samples = {sample for sample, _ in pairs}
             key[relation] = pairs | {old for old in key.get(relation, ()) if old[0] not in samples}
     return key

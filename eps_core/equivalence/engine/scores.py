@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from itertools import product
 
 from eps_core.equivalence.design.experiment import Grouping
 from eps_core.equivalence.design.phase import Phase, phase_names
@@ -40,15 +41,9 @@ class Scores:
             (index,): index for index in range(len(self.rows))
         }
         self._names = _distinct(phase_names(phases), [p.type == "test" for p in phases])
-        self.bars: dict[tuple[Grouping, bool], list[Bar]] = {}
-        for grouping in _LABELS:
-            for by_phase in (False, True):
-                self.bars[grouping, by_phase] = self._bars(grouping, by_phase)
-        phase_bars = [
-            self._bar(self._names[phase], "", rows)
-            for phase, rows in self._split(lambda row: row.phase).items()
-            if isinstance(phase, int)
-        ]
+        self.bars = {key: self._bars(*key) for key in product(_LABELS, (False, True))}
+        tests = self._split(lambda row: row.phase).values()
+        phase_bars = [self._bar(self._names[self.rows[rows[0]].phase], "", rows) for rows in tests]
         self.bars["phase", False] = self.bars["phase", True] = phase_bars
         # The columns of participants.csv: a type over all tests, then stage by stage.
         self.types = {

@@ -255,15 +255,9 @@ def _amount(value: float) -> str:
 
 
 def _mark_look(source: int, style: Style) -> dict[str, Any]:
-    return {
-        "linestyle": "",
-        "marker": "Dos^v"[source % 5],
-        "markersize": 0.6 * style.font_size,
-        "markerfacecolor": style.paper if style.greyscale else "#ffd24d",
-        "markeredgecolor": "#1f1f1f",
-        "markeredgewidth": 0.9,
-        "zorder": 4,
-    }
+    marker, fill = "Dos^v"[source % 5], style.paper if style.greyscale else "#ffd24d"
+    size = 0.6 * style.font_size
+    return common.marker_look(marker, size, fill, "#1f1f1f", markeredgewidth=0.9, zorder=4)
 
 
 def _over_look(style: Style) -> dict[str, Any]:

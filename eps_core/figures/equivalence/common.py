@@ -98,6 +98,12 @@ def reference_look(style: Style) -> dict[str, Any]:
     return {"color": style.ink, "linewidth": 0.8, "linestyle": (0, (4, 3)), "zorder": 2.5}
 
 
+def marker_look(marker: str, size: float, fill: str, edge: str, **more: Any) -> dict[str, Any]:
+    """Outlined markers with no line between them."""
+    look = {"linestyle": "", "marker": marker, "markersize": size, "markerfacecolor": fill}
+    return {**look, "markeredgecolor": edge, "markeredgewidth": size / 6, **more}
+
+
 def line_key(label: str, **look: Any) -> Key:
     return Line2D([], [], **look), label
 

@@ -67,11 +67,8 @@ def score_chart(table: DataFrame, name: str, title: str) -> Chart:
             for rows, as_points in zip(cells, dotted, strict=True):
                 if not here[rows[0]]:
                     continue
-                x, width, look = (
-                    centres[rows[0]],
-                    0.9 * slots.width,
-                    style.bar(slots.group[rows[0]]),
-                )
+                x, width = centres[rows[0]], 0.9 * slots.width
+                look = style.bar(slots.group[rows[0]])
                 mean = np.average(scores[rows], weights=counts[rows])
                 if as_points:
                     marks.bars(axes, [x], [mean], width, **look, alpha=0.55)
@@ -163,14 +160,8 @@ def _draw_shape(
     middle = ((edges[1:] + edges[:-1]) / 2)[tally > 0]
     half = width / 2 * np.maximum(tally[tally > 0] / tally.max(), 0.01)
     thick = min(0.025, 0.44 * (edges[1] - edges[0]))
-    _boxes(
-        axes,
-        x - half,
-        x + half,
-        middle - thick,
-        middle + thick,
-        {**look, "linewidth": look["linewidth"] / 3},
-    )
+    look = {**look, "linewidth": look["linewidth"] / 3}
+    _boxes(axes, x - half, x + half, middle - thick, middle + thick, look)
 
 
 def _boxes(
@@ -192,13 +183,4 @@ def _swarm(scores: Floats, step: float) -> tuple[Floats, Floats]:
 
 
 def _dot_look(style: Style, size: float) -> dict[str, Any]:
-    return {
-        "linestyle": "",
-        "marker": "o",
-        "markersize": size,
-        "markerfacecolor": style.paper,
-        "markeredgecolor": style.ink,
-        "markeredgewidth": size / 6,
-        "clip_on": False,
-        "zorder": 4,
-    }
+    return common.marker_look("o", size, style.paper, style.ink, clip_on=False, zorder=4)

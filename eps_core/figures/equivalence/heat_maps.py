@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from pandas import DataFrame
 
+from eps_core.equivalence.stimuli import Stimulus
 from eps_core.figures.chart import Chart
 from eps_core.figures.equivalence import common
 from eps_core.figures.equivalence.common import Floats, numbers, texts
@@ -88,9 +89,14 @@ def heat_map(
     return common.DescribedChart(name, title, table, draw, aspect=aspect, describe=describe)
 
 
+def _stimulus(name: str) -> Stimulus:
+    """A whole set stands as its class 0."""
+    return Stimulus(name, 0) if name.isalpha() else Stimulus.parse(name)
+
+
 def _axis(names: list[str]) -> tuple[list[str], Any]:
     """The distinct names, A2 before A10, and each row's place among them."""
-    ordered = sorted(set(names), key=lambda name: (name[:1], len(name), name))
+    ordered = sorted(set(names), key=_stimulus)
     place = {name: at for at, name in enumerate(ordered)}
     return ordered, np.array([place[name] for name in names], int)
 
@@ -126,7 +132,9 @@ def _draw_cells(axes: Axes, values: Floats, answers: Any, cell: float, style: St
 def _label(axis: Any, names: list[str], cell: float, style: Style) -> None:
     """Name each stimulus, or only each set where they would not fit."""
     size, upright = 0.92 * style.font_size, axis.axis_name == "x"
-    sets = [len(list(members)) for _, members in groupby(names, lambda name: name[:1])]
+    sets = [
+        len(list(members)) for _, members in groupby(names, lambda name: _stimulus(name).letter)
+    ]
     ends = np.cumsum(sets)
     axis.set_tick_params(length=0)
     if cell >= size:
@@ -135,7 +143,7 @@ def _label(axis: Any, names: list[str], cell: float, style: Style) -> None:
             axis.set_tick_params(rotation=90)
     else:
         step = math.ceil(0.9 * size * len(sets) / (cell * len(names)))
-        letters = [names[end - 1][:1] for end in ends]
+        letters = [_stimulus(names[end - 1]).letter for end in ends]
         axis.set_ticks((ends - np.array(sets) / 2)[::step], letters[::step])
     if len(sets) < len(names):
         for end in ends[:-1]:
@@ -144,11 +152,4 @@ def _label(axis: Any, names: list[str], cell: float, style: Style) -> None:
 
 
 def _answer_look(size: float) -> dict[str, Any]:
-    return {
-        "linestyle": "",
-        "marker": "o",
-        "markersize": size,
-        "markerfacecolor": "white",
-        "markeredgecolor": "black",
-        "markeredgewidth": size / 6,
-    }
+    return common.marker_look("o", size, "white", "black")

@@ -11,6 +11,7 @@ from eps_core.base.problems import InputError
 from eps_core.equivalence.design.notation import parse_trial_type
 from eps_core.equivalence.design.phase import Phase, PhaseType, Rule, TrialType
 from eps_core.equivalence.design.phase_options import OPTIONS, Option
+from eps_core.equivalence.stimuli import Stimulus
 from eps_core.files.fields import Fields, as_choice, as_flag, as_text, located
 
 _RULES: tuple[Rule, ...] = get_args(Rule)
@@ -113,13 +114,13 @@ def _by_trial_type(
 
 def _read_foils(table: Fields, key: str, trial: TrialType) -> tuple[int, ...]:
     def class_of(foil: object) -> int:
-        name = foil.strip().upper() if isinstance(foil, str) else ""
-        if not name[:1].isalpha():
+        name = "".join(foil.split()).upper() if isinstance(foil, str) else ""
+        if not re.match("[A-Z]", name):
             return parse_count(foil)
-        if name[0] != trial.comparison_set:
-            letter = trial.comparison_set
+        stimulus, letter = Stimulus.parse(name), trial.comparison_set
+        if stimulus.letter != letter:
             raise InputError(f"The foils of {trial} come from set {letter}, such as {letter}2.")
-        return parse_count(name[1:])
+        return stimulus.class_number
 
     return table.each(key, class_of)
 

@@ -1,5 +1,6 @@
 """What the words and numbers in a lab's cells mean."""
 
+import math
 import re
 
 from eps_core.base.numbers import parse_decimal
@@ -45,6 +46,10 @@ def number_in(cell: str) -> float | None:
         return parse_decimal(cell)
     except InputError:
         return None
+
+
+def number_or_nan(cell: str) -> float:
+    return math.nan if (number := number_in(cell)) is None else number
 
 
 def label(cell: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from string import ascii_uppercase
 
 import numpy as np
 
@@ -10,15 +11,7 @@ from eps_core.base.problems import InputError
 from eps_core.base.wording import counted
 from eps_core.human.importing import cells
 from eps_core.human.importing.findings import Findings, some
-from eps_core.human.importing.naming import (
-    NONE,
-    PER_SET,
-    Displays,
-    Names,
-    name_for,
-    only,
-    stimulus_numbered,
-)
+from eps_core.human.importing.naming import NONE, PER_SET, Displays, Names, name_for, only
 from eps_core.human.importing.roles import squeezed
 from eps_core.human.importing.rows import Ints, Mask, Rows, firsts, numbered
 from eps_core.human.importing.stimuli import stem
@@ -55,11 +48,7 @@ def answered(displays: Displays, findings: Findings) -> Displays:
     missed |= rows["correct"].each(lambda cell: squeezed(cell) in ("timeout", "timedout"))
     positions = {only(value) for value in rows["choice"].values}
     last = str(displays.shown.shape[1])
-    if (
-        "0" in positions
-        and "0" not in given.keys
-        and (last in positions or not _numeric(positions))
-    ):
+    if "0" in positions - given.keys.keys() and (last in positions or not _numeric(positions)):
         missed |= rows["choice"].each(lambda cell: only(cell) == "0")  # positions count from 1
     return displays.without(missed, "with no response (time-outs)", findings)
 
@@ -90,10 +79,7 @@ def find_choices(displays: Displays, names: Names) -> Choices:
         answer = np.where(answer_is_key, keys.stimuli("answer", answer_is_key), answer)
         choice = np.where(choice_is_key, keys.stimuli("choice", choice_is_key), choice)
 
-    advice = "Correct the cell, or choose another column"
-    if (stray := stated & ~_among(answer, shown)).any():
-        cause = f"{{}} is not one of that trial's comparisons. {advice} (--column answer=NAME)."
-        raise rows.refusal(stray, "answer", cause)
+    _refuse_strays(rows, "answer", stated & ~_among(answer, shown))
     answer = np.where(stated, answer, by_class)
     if (open_ := answer == NONE).any():
         cause = (
@@ -101,9 +87,7 @@ def find_choices(displays: Displays, names: Names) -> Choices:
             "the right answer is unknown. Add a column that gives it (--column answer=NAME)."
         )
         raise rows.refusal(open_, "comparisons" if "comparisons" in rows else "sample", cause)
-    if (stray := rows.has("choice") & ~_among(choice, shown)).any():
-        cause = f"{{}} is not one of that trial's comparisons. {advice} (--column choice=NAME)."
-        raise rows.refusal(stray, "choice", cause)
+    _refuse_strays(rows, "choice", rows.has("choice") & ~_among(choice, shown))
     choice = _from_marks(rows, shown, answer, choice, logged, findings)
     _check_marks(rows, choice == answer, logged, findings)
     _refuse_too_many(rows, sample, shown)
@@ -133,7 +117,7 @@ def _at(shown: Ints, place: Ints) -> Ints:
 def _by_name(rows: Rows, answer: Ints) -> bool:
     """Whether the answers are stimuli, and not keys such as F1 that look like them."""
     sets = np.unique(answer // PER_SET)
-    return len(rows) > 0 and not (len(sets) == 1 and stimulus_numbered(answer[0]).letter == "F")
+    return len(rows) > 0 and not (len(sets) == 1 and ascii_uppercase[sets[0]] == "F")
 
 
 def _keyed(rows: Rows, role: str, stimulus: Ints, shown: Ints) -> Mask:
@@ -266,6 +250,12 @@ def _whole_sets(
     message = "No column lists the comparisons, so each trial is taken to have shown a whole set."
     findings.warn("whole-sets", message)
     return np.asarray(whole)
+
+
+def _refuse_strays(rows: Rows, role: str, stray: Mask) -> None:
+    if stray.any():
+        advice = f"Correct the cell, or choose another column (--column {role}=NAME)."
+        raise rows.refusal(stray, role, "{} is not one of that trial's comparisons. " + advice)
 
 
 def _refuse_repeats(rows: Rows, shown: Ints) -> None:

@@ -69,6 +69,10 @@ class _Guess:
         taken = {index for indices in self.roles.values() for index in indices}
         return [i for i, h in enumerate(self.headers) if i not in taken and not _LOOP.fullmatch(h)]
 
+    def has(self, *roles: str) -> bool:
+        """Whether any of these roles has a column."""
+        return any(self.roles.get(role) for role in roles)
+
     def offer(self, role: str, indices: list[int]) -> None:
         if indices and role not in self.given and not self.roles.get(role):
             self.roles[role] = indices
@@ -208,7 +212,7 @@ class _Guess:
     def _find_pairs(self) -> None:
         """A log may give the sample and its right answer in one cell, as A1B1."""
         roles = self.roles
-        if any(roles.get(role) for role in ("sample", "answer", "trials", "share", "percent")):
+        if self.has("sample", "answer", "trials", "share", "percent"):
             return
         chosen = any(self.peek(i).has_stimuli for i in roles.get("choice", []))
         if self.given & {"sample", "answer", "relation"} or not (
@@ -234,7 +238,7 @@ class _Guess:
         if roles.get("sample"):
             if not roles.get("choice"):
                 self.offer("correct", [i for i in self._error_columns() if self.peek(i).is_flag])
-        elif not any(roles.get(role) for role in ("correct", "share", "percent")):
+        elif not self.has("correct", "share", "percent"):
             self.offer("correct", self._error_columns())
         elif roles.get("correct") and not roles.get("scores"):
             name, peek = squeezed(self.headers[roles["correct"][0]]), self.peek(roles["correct"][0])
@@ -315,14 +319,14 @@ class _Guess:
 
     def _settle_kind(self) -> None:
         roles = self.roles
-        counted = any(roles.get(role) for role in ("trials", "share", "percent"))
+        counted = self.has("trials", "share", "percent")
         if counted and roles.get("sample") and roles.get("answer") and not roles.get("choice"):
             marks = roles.get("correct")
             if not (marks and self.peek(marks[0]).is_marks) and "sample" not in self.given:
                 self.offer("relation", [roles.pop("sample")[0], roles.pop("answer")[0]])
-        if not roles.get("sample") and not roles.get("relation"):
+        if not self.has("sample", "relation"):
             self._summary_by_contents()
-        if not roles.get("sample") and not roles.get("participant") and self._has_row_labels():
+        if not self.has("sample", "participant") and self.has("relation", "type"):
             people = [i for i in self.free() if _PERSON.fullmatch(squeezed(self.headers[i]))]
             self.offer("scores", [i for i in people if self.peek(i).has_scores])
         if roles.get("scores"):
@@ -338,17 +342,12 @@ class _Guess:
         for role in set(_SUMMARY_ONLY if roles.get("sample") else _LOG_ONLY) - self.given:
             roles.pop(role, None)
 
-    def _has_row_labels(self) -> bool:
-        return bool(self.roles.get("relation") or self.roles.get("type"))
-
     def _find_people(self) -> None:
         """In a summary, a first column of unknown name. In a log, that is too bold a guess."""
         free = [index for index in self.free()[:3] if len(self.peek(index).values) > 1]
         if self.roles.get("participant") or "participant" in self.given:
             return
-        if not self.roles.get("sample") and not (
-            self.roles.get("scores") and self._has_row_labels()
-        ):
+        if not self.has("sample") and not (self.has("scores") and self.has("relation", "type")):
             self.offer("participant", [index for index in free if index == 0])
         for index in free if self.roles.get("sample") and not self.layout.loops else ():
             peek = self.peek(index)
@@ -362,9 +361,7 @@ class _Guess:
             named = [i for i in self.free() if cells.names_score(self.headers[i])]
             wide = [i for i in named if self.peek(i).has_scores]
             self.offer("scores", [i for i in wide if self._fits_in(i, wide)])
-        if not any(roles.get(role) for role in ("correct", "share", "percent")) or roles.get(
-            "scores"
-        ):
+        if not self.has("correct", "share", "percent") or roles.get("scores"):
             return
         maybe = [*self.free(), *(i for r in ("phase", "group", "trial") for i in roles.get(r, []))]
         for index in maybe:
@@ -372,7 +369,7 @@ class _Guess:
             for role, fits in (("type", cells.type_named), ("relation", cells.names_score)):
                 if values and 3 * sum(bool(fits(v)) for v in values) > 2 * len(values):
                     holder = next((r for r, held in roles.items() if index in held), None)
-                    if not roles.get("type") and not roles.get("relation"):
+                    if not self.has("type", "relation"):
                         self.move(holder, role) if holder else self.offer(role, [index])
 
     def _fits_in(self, index: int, others: list[int]) -> bool:

@@ -13,7 +13,7 @@ from eps_core.files.tables.reading import open_sheets
 from eps_core.human.data import USUAL_CRITERION, HumanData
 from eps_core.human.importing.findings import Findings, Table, some
 from eps_core.human.importing.guessing import guess_layout
-from eps_core.human.importing.layout import require_usable
+from eps_core.human.importing.layout import why_unusable
 from eps_core.human.importing.mapping import DataMapping
 from eps_core.human.importing.roles import is_known
 from eps_core.human.importing.rows import read_rows
@@ -92,7 +92,8 @@ def _import(paths: Paths, findings: Findings, criterion: float) -> Job[HumanData
         yield Progress(0.1 * index / len(files), f"Opening {file.name}")
         findings.tables += _tables_in(file, findings)
     for table in findings.tables:
-        require_usable(table.layout, table.sheet)
+        if reason := why_unusable(table.layout, table.sheet):
+            raise InputError(reason, table.sheet.name)
     logs = [table for table in findings.tables if table.layout.is_log]
     if others := [table for table in findings.tables if logs and not table.layout.is_log]:
         raise InputError(
@@ -113,7 +114,7 @@ def _import(paths: Paths, findings: Findings, criterion: float) -> Job[HumanData
 def _tables_in(file: Path, findings: Findings) -> list[Table]:
     """Of a workbook's sheets, the trial logs, or else the summaries, or else the first."""
     tables = [Table(s, guess_layout(s, findings.given)) for s in open_sheets(file, is_known)]
-    usable = [table for table in tables if _is_usable(table)]
+    usable = [table for table in tables if not why_unusable(table.layout, table.sheet)]
     logs = [table for table in tables if table.layout.is_log and table.sheet.head]
     chosen = (logs if any(table in usable for table in logs) else usable) or logs or tables[:1]
     if own := [table for table in chosen if table.sheet.tab == "scores"]:
@@ -121,11 +122,3 @@ def _tables_in(file: Path, findings: Findings) -> list[Table]:
     if skipped := [table.sheet.tab for table in tables if table not in chosen]:
         findings.warn("sheets", f"These sheets of {file.name} were not read: {some(skipped)}.")
     return chosen
-
-
-def _is_usable(table: Table) -> bool:
-    try:
-        require_usable(table.layout, table.sheet)
-    except InputError:
-        return False
-    return True

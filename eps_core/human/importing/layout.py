@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from eps_core.base.problems import InputError
 from eps_core.files.tables.reading import Sheet
 
 
@@ -29,8 +28,8 @@ class Layout:
         return "scores" in has and "participant" not in has and bool(has & {"relation", "type"})
 
 
-def require_usable(layout: Layout, sheet: Sheet) -> None:
-    """Raise the first reason why the table cannot be read with this layout."""
+def why_unusable(layout: Layout, sheet: Sheet) -> str:
+    """The first reason why the table cannot be read with this layout. Empty if it can."""
     has = layout.columns.keys()
     columns = ", ".join(sheet.headers[:25]) + (" …" if len(sheet.headers) > 25 else "")
 
@@ -52,5 +51,4 @@ def require_usable(layout: Layout, sheet: Sheet) -> None:
         doubts.append(missing("a trial's sample, or as a summary's relation or type", "sample"))
     elif not has & {"correct", "share", "percent", "scores"}:
         doubts.append(missing("a trial's sample, or as a summary's score", "correct"))
-    if doubts:
-        raise InputError(doubts[0], sheet.name)
+    return doubts[0] if doubts else ""

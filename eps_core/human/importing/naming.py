@@ -36,12 +36,9 @@ def number_of(stimulus: Stimulus | None) -> int:
     return ascii_uppercase.index(stimulus.letter) * PER_SET + stimulus.class_number
 
 
-def stimulus_numbered(number: int) -> Stimulus:
-    return Stimulus(ascii_uppercase[number // PER_SET], int(number % PER_SET))
-
-
 def name_for(number: int) -> str:
-    return "" if number == NONE else str(stimulus_numbered(number))
+    letter, class_number = divmod(number, PER_SET)
+    return "" if number == NONE else str(Stimulus(ascii_uppercase[letter], class_number))
 
 
 @dataclass(frozen=True, eq=False)

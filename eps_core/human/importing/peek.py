@@ -17,10 +17,7 @@ class Peek:
 
     @cached_property
     def has_stimuli(self) -> bool:
-        def named(value: str) -> bool:
-            return any(map(stimulus_in, listed(value)))
-
-        found = {value for value in self.values if named(value)}
+        found = {value for value in self.values if _first_stimulus(listed(value))}
         real = sum(not is_placeholder(cell) and not cells.is_no_response(cell)
                    for cell in self.cells if cell and cell not in found)  # fmt: skip
         return len(found) > 1 and sum(cell in found for cell in self.cells) > real

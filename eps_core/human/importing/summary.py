@@ -11,9 +11,11 @@ from eps_core.equivalence.design.notation import parse_trial_type
 from eps_core.equivalence.stimuli import Relation
 from eps_core.files.tables.cells import Column
 from eps_core.human.importing import cells
+from eps_core.human.importing.cells import number_or_nan
 from eps_core.human.importing.findings import Findings
 from eps_core.human.importing.roles import squeezed
 from eps_core.human.importing.rows import Ints, Mask, Rows, firsts, numbered, with_labels
+from eps_core.human.importing.stages import phase_labels
 from eps_core.human.importing.stimuli import pair_in
 from eps_core.human.importing.trials import ALL, categories
 
@@ -100,16 +102,16 @@ def _relations(rows: Rows, findings: Findings) -> Column:
     if len(rows.tables[rows.table[0]].headers.get("relation", ())) > 1:
         first, second = rows.columns["relation"][:2]
         relation = Column.of([first[row] + second[row] for row in range(len(rows))])
-    readable = np.zeros(len(rows), bool)
-    for column in (relation, rows["type"]):
-        readable |= column.each(lambda cell: bool(relation_in(cell) or cells.type_named(cell)))
+
+    def is_readable(cell: str) -> bool:
+        return bool(relation_in(cell) or cells.type_named(cell))
+
+    readable = relation.each(is_readable) | rows["type"].each(is_readable)
     if not readable.all():
         role = "relation" if rows.has("relation")[0] else "type"
         cause = "{} is neither a relation, such as AB, nor a type, such as symmetry."
         raise rows.refusal(~readable, role, cause)
-    if (
-        odd := relation.each(lambda c: bool(c) and not relation_in(c) and not cells.type_named(c))
-    ).any():
+    if (odd := relation.each(bool) & ~relation.each(is_readable)).any():
         message = (
             f'"{rows.header("relation")}" is not a relation such as AB in {rows.places(odd)}, '
         )
@@ -130,15 +132,12 @@ def _long(rows: Rows, findings: Findings) -> pd.DataFrame:
     return _frame(rows, relation, rows["type"], share, trials)
 
 
-def _number(cell: str) -> float:
-    number = cells.number_in(cell)
-    return np.nan if number is None else number
-
-
 def _scale(rows: Rows, role: str, findings: Findings) -> str:
     """What a column's plain numbers are: "count", "share", "percent", or "mark" (1 or 0)."""
     columns = rows.columns[role]
-    plain = [column.each(lambda c: np.nan if "%" in c else _number(c), float) for column in columns]
+    plain = [
+        column.each(lambda c: np.nan if "%" in c else number_or_nan(c), float) for column in columns
+    ]
     values = np.concatenate(plain)
     values = values[~np.isnan(values)]
     header = squeezed(rows.header(role))
@@ -155,20 +154,15 @@ def _scale(rows: Rows, role: str, findings: Findings) -> str:
             findings.warn("scale", message)
             return "share"
         return "percent"
-    totals = rows["trials"].each(_number, float)
+    totals = rows["trials"].each(number_or_nan, float)
     counted = bool(rows.has("trials")[0])
     if small and (not whole or not counted or "ci" in rows.tables[rows.table[0]].sheet.headers):
         keys = (rows[role].codes for role in ("participant", "phase", "relation", "type"))
         repeated = len(firsts(numbered(*keys))) < len(rows)
         return "mark" if whole and repeated and role == "correct" and not counted else "share"
     fitting = counted and not any((numbers > totals).any() for numbers in plain)
-    if (
-        counted
-        and small
-        and (totals > 3).all()
-        and values.any()
-        and role not in findings.given.columns
-    ):
+    guessed = role not in findings.given.columns
+    if guessed and counted and small and (totals > 3).all() and values.any():
         cause = "{} could be a number of trials or a share. "
         cause += "Say which (--column correct=NAME or share=NAME)."
         raise rows.refusal(plain[0] == 1, role, cause)
@@ -196,7 +190,7 @@ def _scale(rows: Rows, role: str, findings: Findings) -> str:
 def _shares(rows: Rows, role: str, slot: int, scale: str) -> tuple[Ints, Ints]:
     """The share correct, and the trials that it is out of."""
     column = rows.columns[role][slot]
-    trials = rows["trials"].each(_number, float)
+    trials = rows["trials"].each(number_or_nan, float)
     wrong = ~rows["trials"].each(cells.is_blank) & ~((trials >= 1) & (trials % 1 == 0))
     if (wrong := wrong | (trials > 1e9)).any():
         raise rows.refusal(wrong, "trials", "{} is not a number of trials. Write one such as 12.")
@@ -208,7 +202,7 @@ def _shares(rows: Rows, role: str, slot: int, scale: str) -> tuple[Ints, Ints]:
         if scale == "mark" and "%" not in cell:
             mark = cells.right_or_wrong(cell)
             return np.nan if mark is None else mark, 1, True
-        return _number(cell), np.nan, "%" in cell
+        return number_or_nan(cell), np.nan, "%" in cell
 
     number, own_total, is_share = column.each(read, float).T
     if np.isnan(number).any():
@@ -225,7 +219,7 @@ def _shares(rows: Rows, role: str, slot: int, scale: str) -> tuple[Ints, Ints]:
 
 
 def _cross_check(rows: Rows, role: str, share: Ints, findings: Findings) -> None:
-    theirs = rows[role].each(_number, float)
+    theirs = rows[role].each(number_or_nan, float)
     differing = (abs(theirs - share) > 0.011) & (abs(theirs / 100 - share) > 0.011)
     if differing.any():
         message = f'"{rows.header(role)}" disagrees with the counts in {rows.places(differing)}. '
@@ -237,9 +231,9 @@ def _frame(rows: Rows, relation: Column, kind: Column, share: Ints, trials: Ints
         first, second = relation.renamed(read), kind.renamed(read)
         return first.where(first.each(bool), second)
 
-    nodes = rows["nodes"].each(_number, float)
-    named = either(lambda cell: str(cells.nodes_named(cell) or "")).each(_number, float)
-    name = rows["phase_name"].where(rows["phase_name"].each(bool), rows["phase"])
+    nodes = rows["nodes"].each(number_or_nan, float)
+    named = either(lambda cell: str(cells.nodes_named(cell) or "")).each(number_or_nan, float)
+    name = phase_labels(rows)
     # As in a log, nothing is related before training, and a pretest is not there to be passed.
     early = name.each(cells.is_pretest) | kind.each(cells.is_pretest)
     types = either(lambda cell: cells.type_named(cell) or "")
@@ -250,7 +244,8 @@ def _frame(rows: Rows, relation: Column, kind: Column, share: Ints, trials: Ints
             "group": categories(rows["group"].renamed(lambda group: group or ALL)),
             "participant": categories(rows["participant"]),
             "name": categories(name),
-            "cycle": np.nan_to_num(rows["cycle"].each(_number, float), nan=1).clip(1, 1e6) // 1,
+            "cycle": np.nan_to_num(rows["cycle"].each(number_or_nan, float), nan=1).clip(1, 1e6)
+            // 1,
             "relation": categories(either(lambda cell: str(relation_in(cell) or ""))),
             "type": categories(types),
             "nodes": np.where(

@@ -1,6 +1,7 @@
 """A log's rows as the table of trials that a simulation writes."""
 
 from dataclasses import replace
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -14,14 +15,7 @@ from eps_core.files.tables.cells import Column
 from eps_core.human.importing import cells
 from eps_core.human.importing.choices import Choices, answered, comparison_texts, find_choices
 from eps_core.human.importing.findings import Findings, some
-from eps_core.human.importing.naming import (
-    PER_SET,
-    Names,
-    find_displays,
-    name_for,
-    name_stimuli,
-    stimulus_numbered,
-)
+from eps_core.human.importing.naming import PER_SET, Names, find_displays, name_for, name_stimuli
 from eps_core.human.importing.rows import (
     Ints,
     Mask,
@@ -89,9 +83,7 @@ def _whole(column: Column) -> Ints | None:
     if all(column.values) and (joined := "".join(column.values)).isascii() and joined.isdigit():
         numbers = column.each(float, float)  # the usual case, and many times quicker
     else:
-        numbers = column.each(
-            lambda v: n if (n := cells.number_in(v)) is not None else np.nan, float
-        )
+        numbers = column.each(cells.number_or_nan, float)
     whole = np.isfinite(numbers).all() and (numbers % 1 == 0).all() and abs(numbers).max() < 2e9
     return numbers.astype(np.int64) if whole else None
 
@@ -138,9 +130,8 @@ def _table(choices: Choices, findings: Findings) -> pd.DataFrame:
     rows = choices.rows
     person, correct = people(rows), choices.choice == choices.answer
     pairs = (choices.sample // PER_SET).astype(np.int32) * PER_SET + choices.answer // PER_SET
-    kinds = numbered(pairs)
-    examples = zip(choices.sample[firsts(kinds)], choices.answer[firsts(kinds)], strict=True)
-    names = [str(Relation(*(stimulus_numbered(n).letter for n in pair))) for pair in examples]
+    kinds, found = pd.factorize(pairs)
+    names = [str(Relation(*(ascii_uppercase[n] for n in divmod(p, PER_SET)))) for p in found]
     relation = Column(kinds.astype(np.int32), names)
     stages = find_stages(rows, person, relation, correct, findings)
     kind, nodes = relation_types(person, relation, stages)
