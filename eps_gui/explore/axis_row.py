@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from eps_core.analysis.sweep.axes import Axis, as_typed, label_of
 from eps_core.base.numbers import parse_count, show_number
@@ -11,6 +11,7 @@ from eps_core.base.parameter import Parameter
 from eps_core.base.problems import InputError
 from eps_core.equivalence.design.templates import ANSWERS
 from eps_gui.theme import GAP
+from eps_gui.widgets import layouts
 from eps_gui.widgets.choices import Choice
 from eps_gui.widgets.labels import Label, tooltip
 from eps_gui.widgets.number_field import NumberField
@@ -42,25 +43,12 @@ class AxisRow(QWidget):
         self.values.setAccessibleName(f"{name}: values")
         self.values.setToolTip(tooltip("Separate the values with semicolons."))
         self.ticks: dict[str, QCheckBox] = {}
-        self._range = _line(
-            Label("from"),
-            self.start,
-            Label("to"),
-            self.end,
-            Label("in"),
-            self.count,
-            Label("steps"),
-        )
+        span = (Label("from"), self.start, Label("to"), self.end)
+        self._range = _line(*span, Label("in"), self.count, Label("steps"))
         self._choices = _line()
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(GAP)
-        layout.addWidget(self.caption)
-        layout.addWidget(self.setting, 100)  # up to the width of its longest caption
-        for widget in (self.spacing, self._range, self._choices):
-            layout.addWidget(widget)
-        layout.addWidget(self.values, 30)
-        layout.addStretch(1)
+        setting = (self.setting, 100)  # up to the width of its longest caption
+        values = (self.spacing, self._range, self._choices, (self.values, 30))
+        layouts.row(self.caption, setting, *values, on=self, gap=GAP).addStretch(1)
         self.caption.setBuddy(self.setting)
         self.setting.chosen.connect(self._choose)
         self.spacing.chosen.connect(self._respace)
@@ -171,11 +159,7 @@ class AxisRow(QWidget):
 
 def _line(*widgets: QWidget) -> QWidget:
     line = QWidget()
-    layout = QHBoxLayout(line)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(GAP - 2)
-    for widget in widgets:
-        layout.addWidget(widget)
+    layouts.row(*widgets, on=line, gap=GAP - 2)
     return line
 
 

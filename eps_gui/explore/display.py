@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from eps_core.analysis.sweep.results import SweepResults
 from eps_core.base.numbers import show_number
@@ -20,6 +20,7 @@ from eps_gui.theme import GAP
 from eps_gui.widgets.chart_view import ChartView
 from eps_gui.widgets.choices import Choice, Segments
 from eps_gui.widgets.labels import ElidedLabel, Label, tooltip
+from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.table_view import TableView
 from eps_gui.workspace import Workspace
 
@@ -104,21 +105,13 @@ class Display(QWidget):
 
     def _lay_out(self) -> None:
         self._controls = QWidget()
-        line = QHBoxLayout(self._controls)
-        line.setContentsMargins(0, 0, 0, 0)
         self._caption = Label("Show")
-        for widget in (self.form, self._caption, self.measure, self.phase):
-            line.addWidget(widget)
-        line.insertSpacing(1, GAP)
-        line.addWidget(self.hint, 1)
+        choices = (self.form, self._caption, self.measure, self.phase)
+        row(*choices, (self.hint, 1), on=self._controls).insertSpacing(1, GAP)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.chart)
         self._stack.addWidget(self.table)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(GAP // 2)
-        layout.addWidget(self._controls)
-        layout.addWidget(self._stack, 1)
+        column(self._controls, (self._stack, 1), on=self, gap=GAP // 2)
 
     def _take_in(self) -> None:
         results = self._results

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eps_core.analysis import power
 from eps_core.analysis.power import PowerCurve
@@ -14,6 +14,7 @@ from eps_gui.theme import GAP
 from eps_gui.widgets.chart_view import ChartView
 from eps_gui.widgets.choices import Choice
 from eps_gui.widgets.labels import Label, tooltip
+from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.tab import Tab
 from eps_gui.workspace import Workspace
@@ -43,20 +44,10 @@ class PowerPane(Tab):
         self.caveat = MessageLine()
         self.chart = ChartView(workspace, "Chance of finding the difference", titled=False)
         self._controls = QWidget()
-        line = QHBoxLayout(self._controls)
-        line.setContentsMargins(0, 0, 0, 0)
-        for widget in (Label("Compare"), self.first, Label("with"), self.second, Label("on")):
-            line.addWidget(widget)
-        for choice in (self.measure, self.alpha, self.most):
-            line.addWidget(choice)
-        line.addStretch()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(GAP)
-        for part in (self._controls, self.answer, self.basis, self.doubt):
-            layout.addWidget(part)
-        layout.addWidget(self.chart, 1)
-        layout.addWidget(self.caveat)
+        groups = (Label("Compare"), self.first, Label("with"), self.second)
+        row(*groups, Label("on"), self.measure, self.alpha, self.most, None, on=self._controls)
+        words = (self.answer, self.basis, self.doubt)
+        column(self._controls, *words, (self.chart, 1), self.caveat, on=self, gap=GAP)
         for choice in (self.first, self.second, self.measure, self.alpha, self.most):
             choice.chosen.connect(self.refresh)
         self.follow(workspace.results_changed)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QWidget
 
 from eps_core.analysis.sweep.axes import variables
 from eps_core.analysis.sweep.cells import INVALID
@@ -21,6 +21,7 @@ from eps_gui.runner import Lane
 from eps_gui.theme import GAP, MARGIN
 from eps_gui.widgets.buttons import button
 from eps_gui.widgets.labels import Label
+from eps_gui.widgets.layouts import column
 from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.number_field import NumberField
 from eps_gui.widgets.tab import Tab
@@ -96,12 +97,7 @@ class SweepPane(Tab):
             grid.addWidget(beside, line, 1, right)
         grid.setColumnStretch(0, 1)
         self.run_button.setMinimumWidth(self.run_button.sizeHint().width() + MARGIN)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(GAP)
-        layout.addWidget(card)
-        layout.addWidget(self.messages)
-        layout.addWidget(self.display, 1)
+        column(card, self.messages, (self.display, 1), on=self, gap=GAP)
 
     def _offer(self) -> None:
         rows = variables(self.document.experiment)

@@ -1,12 +1,13 @@
 """The Explore tab, for both kinds of experiment."""
 
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout
+from PySide6.QtWidgets import QStackedWidget
 
 from eps_gui.explore.power_pane import PowerPane
 from eps_gui.explore.sweep_pane import SweepPane
 from eps_gui.theme import GAP, MARGIN
 from eps_gui.widgets.choices import Segments
 from eps_gui.widgets.labels import Label
+from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.tab import Tab
 from eps_gui.workspace import Workspace
 
@@ -22,17 +23,9 @@ class ExploreTab(Tab):
         self._stack = QStackedWidget(self)
         self.sweep = SweepPane(workspace, self._stack)  # in its parent: moving it restyles it all
         self._stack.addWidget(self.sweep)
-        top = QHBoxLayout()
         self._heading = Label("Sweep a setting or a prior", "heading")
-        top.addWidget(self.question)
-        top.addWidget(self._heading)
-        top.addStretch()
-        top.addWidget(self.sweep.files)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
-        layout.setSpacing(GAP)
-        layout.addLayout(top)
-        layout.addWidget(self._stack, 1)
+        top = row(self.question, self._heading, None, self.sweep.files)
+        column(top, (self._stack, 1), on=self, gap=GAP, margins=(MARGIN, GAP, MARGIN, GAP))
         self.follow(self.document.loaded)
 
     @property

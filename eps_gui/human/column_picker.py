@@ -5,11 +5,12 @@ from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFormLayout, QMenu, QPushButton, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QMenu, QPushButton, QSizePolicy, QWidget
 
 from eps_core.human.importing.roles import ROLES
 from eps_gui.widgets.fold import Fold
 from eps_gui.widgets.labels import Label, menu_text, tooltip
+from eps_gui.widgets.layouts import column
 
 _OF_LOGS = (
     "participant",
@@ -50,11 +51,7 @@ class ColumnPicker(QWidget):
         more = QWidget()
         self._forms = (QFormLayout(), QFormLayout(more))
         self.more = Fold("Other roles", more)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addLayout(self._forms[0])
-        layout.addWidget(self.more)
-        layout.addStretch()
+        column(self._forms[0], self.more, None, on=self)
         for form in self._forms:
             form.setContentsMargins(0, 0, 0, 0)
             form.setVerticalSpacing(4)

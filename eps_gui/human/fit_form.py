@@ -3,13 +3,14 @@
 from itertools import pairwise
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from eps_core.analysis.fitting.space import Settings, fittable, why_idle
 from eps_gui import theme
 from eps_gui.widgets.buttons import button
 from eps_gui.widgets.choices import Segments
 from eps_gui.widgets.labels import Label, tooltip
+from eps_gui.widgets.layouts import column
 
 _FIRST_TICKED = frozenset({"gamma", "k1", "theta", "beta_test"})
 
@@ -22,8 +23,7 @@ class FitForm(QWidget):
         super().__init__()
         self.boxes: dict[str, QCheckBox] = {}
         self._model = ""
-        self._rows = QVBoxLayout()
-        self._rows.setSpacing(4)
+        self._rows = column(gap=4)
         self.scope = Segments("Fit for", {False: "Each person", True: "Pooled"})
         self.scope.buttons[True].setToolTip(tooltip("One set of estimates for each group."))
         self.fit_button = button("Fit", self.fit_asked.emit, role="primary")
@@ -33,14 +33,9 @@ class FitForm(QWidget):
             "Fit each derivation, policy and model, and rank them and pure guessing by AIC.",
         )
         self.method = Label(role="muted", wrap=True)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(theme.GAP)
-        layout.addWidget(Label("Free parameters", "heading"))
-        layout.addLayout(self._rows)
-        for widget in (self.scope, self.fit_button, self.compare_button, self.method):
-            layout.addWidget(widget)
-        layout.addStretch()
+        heading = Label("Free parameters", "heading")
+        below = (self.scope, self.fit_button, self.compare_button, self.method)
+        column(heading, self._rows, *below, None, on=self, gap=theme.GAP)
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("K4 Symmetry from errors") + 48)
 
     @property

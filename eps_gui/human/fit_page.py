@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import pandas as pd
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eps_core.analysis.fitting.fit import FitOptions, fit
 from eps_core.analysis.fitting.results import Fit
@@ -25,6 +25,7 @@ from eps_gui.widgets.buttons import button
 from eps_gui.widgets.chart_view import ChartView
 from eps_gui.widgets.choices import Choice, Segments
 from eps_gui.widgets.labels import Label, tooltip
+from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.table_view import TableView
 
@@ -88,19 +89,11 @@ class FitPage(QWidget):
         session.changed.connect(self._forget)
 
     def _lay_out(self) -> None:
-        left, right, layout = QVBoxLayout(), QVBoxLayout(), QHBoxLayout(self)
-        left.addWidget(self.form, 1)
-        for widget in (self._heading, self.variant, self.unit, self.load_button):
+        below = (self._heading, self.variant, self.unit, self.load_button)
+        for widget in below:
             widget.setFixedWidth(self.form.width())
-            left.addWidget(widget)
-        right.addWidget(self.view)
-        right.addWidget(self.chart, 7)
-        right.addWidget(self.messages)
-        right.addWidget(self.table, 4)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(theme.GAP)
-        layout.addLayout(left)
-        layout.addLayout(right, 1)
+        right = column(self.view, (self.chart, 7), self.messages, (self.table, 4))
+        row(column((self.form, 1), *below), (right, 1), on=self, gap=theme.GAP)
         self._show()
 
     @property

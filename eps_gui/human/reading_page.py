@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from eps_core.base.problems import InputError, Problem
 from eps_core.human.importing.findings import Findings, Table, without_flags
@@ -20,6 +20,7 @@ from eps_gui.runner import Lane
 from eps_gui.widgets.buttons import button
 from eps_gui.widgets.file_dialogs import ask_open_path, ask_save_path
 from eps_gui.widgets.labels import ElidedLabel, Label, tooltip
+from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.table_view import TableView
 
@@ -70,27 +71,14 @@ class ReadingPage(QWidget):
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setFixedWidth(self.fontMetrics().horizontalAdvance("Training or test") + 220)
-        left, right, names, actions = QVBoxLayout(), QVBoxLayout(), QHBoxLayout(), QHBoxLayout()
-        left.addWidget(Label("Columns", "heading"))
-        left.addWidget(scroll)
-        right.addWidget(self.caption)
-        right.addWidget(self.preview, 3)
-        right.addLayout(names, 2)
-        right.addLayout(actions)
-        for table in (self.stimuli, self.keys, self.phases):
+        tables = (self.stimuli, self.keys, self.phases)
+        for table in tables:
             table.setMaximumWidth(340)
-            names.addWidget(table, 1)
-        names.addStretch()
-        actions.addStretch()
-        for control in (self.reset_button, self.load_button, self.save_button):
-            actions.addWidget(control)
-        both, layout = QHBoxLayout(), QVBoxLayout(self)
-        both.addLayout(left)
-        both.addLayout(right, 1)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(theme.GAP)
-        layout.addWidget(self.messages)
-        layout.addLayout(both, 1)
+        names = row(*((table, 1) for table in tables), None)
+        actions = row(None, self.reset_button, self.load_button, self.save_button)
+        left = column(Label("Columns", "heading"), scroll)
+        right = column(self.caption, (self.preview, 3), (names, 2), actions)
+        column(self.messages, (row(left, (right, 1)), 1), on=self, gap=theme.GAP)
 
     def refresh(self) -> None:
         session = self._session

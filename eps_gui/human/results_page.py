@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.engine.script import Script
@@ -20,6 +20,7 @@ from eps_gui.widgets.buttons import button
 from eps_gui.widgets.chart_view import ChartView
 from eps_gui.widgets.choices import Choice, Segments
 from eps_gui.widgets.labels import Label, tooltip
+from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.table_view import TableView
 from eps_gui.workspace import Watch
 
@@ -79,22 +80,10 @@ class ResultsPage(QWidget):
         self.table.row_activated.connect(self._replay_row)
 
     def _lay_out(self) -> None:
-        top, middle, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
-        for widget in (Label("Show"), self.person, self.chart_choice):
-            top.addWidget(widget)
-        top.addStretch()
-        top.addWidget(self.overlay)
-        top.addWidget(self.replay_button)
-        middle.addWidget(self.table_choice)
-        middle.addWidget(self.outcome, 1)
-        middle.addWidget(Label("Criterion"))
-        middle.addWidget(self.criterion)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(theme.GAP)
-        layout.addLayout(top)
-        layout.addWidget(self.chart, 7)
-        layout.addLayout(middle)
-        layout.addWidget(self.table, 3)
+        choices = (Label("Show"), self.person, self.chart_choice)
+        top = row(*choices, None, self.overlay, self.replay_button)
+        middle = row(self.table_choice, (self.outcome, 1), Label("Criterion"), self.criterion)
+        column(top, (self.chart, 7), middle, (self.table, 3), on=self, gap=theme.GAP)
 
     def refresh(self) -> None:
         data, runner = self._session.data, self._workspace.runner

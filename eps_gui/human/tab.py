@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QVBoxLayout, QWidget
 
 from eps_core.base.jobs import Job
 from eps_core.export.fit import write_fit
@@ -25,6 +25,7 @@ from eps_gui.widgets.choices import Segments
 from eps_gui.widgets.exporting import start_export
 from eps_gui.widgets.file_dialogs import ask_folder, ask_open_paths
 from eps_gui.widgets.labels import ElidedLabel, Label
+from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.tab import Tab
 from eps_gui.workspace import Workspace
 
@@ -62,16 +63,9 @@ class HumanDataTab(Tab):
         self.menu.aboutToShow.connect(self._update_menu)
         self._bar, self._stack = QWidget(self), QStackedWidget(self)
         self._stack.addWidget(self._welcome())
-        bar, layout = QHBoxLayout(self._bar), QVBoxLayout(self)
-        bar.setContentsMargins(0, 0, 0, 0)
-        bar.addWidget(self.steps)
-        bar.addWidget(self.overview, 1)
-        bar.addWidget(self.import_button)
-        bar.addWidget(icon_button("more", "Export or close these data", self.menu))
-        layout.setContentsMargins(*[theme.MARGIN] * 4)
-        layout.setSpacing(theme.GAP)
-        layout.addWidget(self._bar)
-        layout.addWidget(self._stack, 1)
+        more = icon_button("more", "Export or close these data", self.menu)
+        row(self.steps, (self.overview, 1), self.import_button, more, on=self._bar)
+        column(self._bar, (self._stack, 1), on=self, gap=theme.GAP, margins=(theme.MARGIN,) * 4)
         self.steps.chosen.connect(self.invalidate)
         self.session.changed.connect(partial(self._mark, *_STEPS))
         self.session.criterion_changed.connect(partial(self._mark, "results"))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QStandardItemModel
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from eps_core.equivalence.design.experiment import Printed
 from eps_core.equivalence.results.selection import Selection
@@ -15,6 +15,7 @@ from eps_gui.theme import GAP
 from eps_gui.widgets.buttons import button
 from eps_gui.widgets.choices import Choice, Segments
 from eps_gui.widgets.labels import Label, tooltip
+from eps_gui.widgets.layouts import row
 
 
 class ViewChooser(Choice):
@@ -34,8 +35,8 @@ class ViewChooser(Choice):
         self.set_value(wanted)
         model = self.model()
         assert isinstance(model, QStandardItemModel)
-        for row, key in enumerate(options):
-            item = model.item(row)
+        for at, key in enumerate(options):
+            item = model.item(at)
             if key not in VIEWS and item.isEnabled():
                 font = item.font()
                 font.setBold(True)
@@ -68,16 +69,8 @@ class Controls(QWidget):
         self._repeats_tests = self._several = False
         show = Label("S&how")
         show.setBuddy(self.chooser)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(GAP)
-        for widget in (
-            show, self.chooser, self._by, self.grouping, self.by_phase, self.printed,
-            self.group, self.participant, self.watch,
-        ):  # fmt: skip
-            layout.addWidget(widget)
-        layout.addStretch()
-        layout.addWidget(self.pin)
+        view = (show, self.chooser, self._by, self.grouping, self.by_phase, self.printed)
+        row(*view, self.group, self.participant, self.watch, None, self.pin, on=self, gap=GAP)
         for signal in (
             self.chooser.chosen, self.grouping.chosen, self.group.chosen,
             self.by_phase.clicked, self.printed.clicked, self.participant.valueChanged,

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 import pandas as pd
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from eps_core.equivalence.results.headline import MEASURES, Figure, Line
 from eps_gui.theme import GAP, set_role
 from eps_gui.widgets.labels import ElidedLabel, Label, tooltip
+from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.table_view import TableView
 from eps_gui.workspace import Workspace
 
@@ -29,15 +30,8 @@ class Card(QFrame):
         self.setAccessibleName(name)
         self.setToolTip(tooltip(tip))
         self.value, self.detail = ElidedLabel(role="figure"), ElidedLabel(role="muted")
-        top = QHBoxLayout()
-        top.addWidget(Label(name, "heading"))
-        top.addStretch()
-        top.addWidget(self.value)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(10, 3, 10, 5)
-        layout.setSpacing(0)
-        layout.addLayout(top)
-        layout.addWidget(self.detail)
+        top = row(Label(name, "heading"), None, self.value)
+        column(top, self.detail, on=self, gap=0, margins=(10, 3, 10, 5))
 
     def show_figure(self, figure: Figure) -> None:
         self.value.setText(figure.value)
@@ -53,12 +47,7 @@ class Headline(QWidget):
         super().__init__()
         self.cards = [Card(name, tip) for name, tip in zip(MEASURES, _TIPS, strict=True)]
         self.table = TableView(workspace, "Summary of each group")
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(GAP)
-        for card in self.cards:
-            layout.addWidget(card, 1)
-        layout.addWidget(self.table)
+        row(*((card, 1) for card in self.cards), self.table, on=self, gap=GAP)
         self.show_lines([])
 
     def show_lines(self, lines: Sequence[Line]) -> None:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout
+from PySide6.QtWidgets import QFrame
 
 from eps_core.analysis.changes import Change
 from eps_gui.widgets.buttons import button
 from eps_gui.widgets.labels import ElidedLabel, Label, tooltip
+from eps_gui.widgets.layouts import row
 
 
 class PinLine(QFrame):
@@ -16,12 +17,8 @@ class PinLine(QFrame):
         self.text = ElidedLabel()
         self.difference = button("Show the change", tip="Chart now minus pinned.", role="flat")
         self.unpin = button("Unpin", tip="Forget the pinned results.", role="flat")
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(10, 0, 2, 0)
-        layout.addWidget(Label("Pinned → now", "heading"))
-        layout.addWidget(self.text, 1)
-        layout.addWidget(self.difference)
-        layout.addWidget(self.unpin)
+        heading = Label("Pinned → now", "heading")
+        row(heading, (self.text, 1), self.difference, self.unpin, on=self, margins=(10, 0, 2, 0))
         self.hide()
 
     def show_changes(self, changes: Sequence[Change]) -> None:

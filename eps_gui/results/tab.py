@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QVBoxLayout
+from PySide6.QtWidgets import QSplitter
 
 from eps_core import kinds
 from eps_core.base.problems import InputError
@@ -24,6 +24,7 @@ from eps_gui.runner import Lane
 from eps_gui.theme import GAP, MARGIN
 from eps_gui.widgets.chart_view import ChartView
 from eps_gui.widgets.labels import ElidedLabel
+from eps_gui.widgets.layouts import column
 from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.tab import Tab
 from eps_gui.widgets.table_view import TableView
@@ -101,17 +102,10 @@ class ResultsTab(Tab):
         self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self.splitter.addWidget(self.chart)
         self.splitter.addWidget(self.table)
-        footer = QVBoxLayout()
-        footer.setSpacing(1)
-        footer.addWidget(self.citation)
-        footer.addWidget(self.limits)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(MARGIN, GAP, MARGIN, GAP // 2)
-        layout.setSpacing(GAP - 2)
-        for widget in (self.headline, self.notes, self.pin_line, self.controls, self.about):
-            layout.addWidget(widget)
-        layout.addWidget(self.splitter, 1)
-        layout.addLayout(footer)
+        above = (self.headline, self.notes, self.pin_line, self.controls, self.about)
+        footer = column(self.citation, self.limits, gap=1)
+        margins = (MARGIN, GAP, MARGIN, GAP // 2)
+        column(*above, (self.splitter, 1), footer, on=self, gap=GAP - 2, margins=margins)
 
     def _connect(self) -> None:
         workspace, controls = self.workspace, self.controls

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
+from PySide6.QtWidgets import QFrame, QPushButton
 
 from eps_core.base.problems import Severity
 from eps_gui.theme import GAP, MARGIN, set_role
 from eps_gui.widgets.buttons import button, icon_button
 from eps_gui.widgets.labels import Label, tooltip
+from eps_gui.widgets.layouts import row
 from eps_gui.widgets.message_line import SIGNS
 
 _LONGEST = 600
@@ -21,10 +22,8 @@ class Banner(QFrame):
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.label.setMinimumWidth(200)
         self.buttons: dict[str, QPushButton] = {}
-        self._layout = QHBoxLayout(self)
-        self._layout.setContentsMargins(MARGIN, 5, GAP, 5)
-        self._layout.addWidget(self.label, 1)
-        self._layout.addWidget(icon_button("close", "Close this message", self.hide))
+        close = icon_button("close", "Close this message", self.hide)
+        self._layout = row((self.label, 1), close, on=self, margins=(MARGIN, 5, GAP, 5))
         self.hide()
 
     def tell(

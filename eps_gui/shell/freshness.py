@@ -1,12 +1,13 @@
 """The mark on results that are not, or not yet, those of the settings on screen."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eps_core import kinds
 from eps_gui.theme import set_role
 from eps_gui.widgets.buttons import button
 from eps_gui.widgets.labels import ElidedLabel
+from eps_gui.widgets.layouts import row
 from eps_gui.workspace import Workspace
 
 _PATIENCE_MILLISECONDS = 300  # most runs are over before a mark could be read
@@ -19,10 +20,7 @@ class Freshness(QWidget):
         self.label = ElidedLabel()
         self.run_button = button("Run again", workspace.run)
         self.run_button.hide()
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.label)
-        layout.addWidget(self.run_button)
+        row(self.label, self.run_button, on=self)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
         self._patience.timeout.connect(self._show_updating)
         workspace.results_changed.connect(self._patience.stop)

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFormLayout,
-    QHBoxLayout,
     QLabel,
     QLineEdit,
     QPlainTextEdit,
@@ -22,6 +21,7 @@ from eps_gui.document import Document
 from eps_gui.theme import GAP, MARGIN
 from eps_gui.widgets.buttons import button, icon_button
 from eps_gui.widgets.labels import tooltip
+from eps_gui.widgets.layouts import row
 
 
 class Header(QWidget):
@@ -34,11 +34,8 @@ class Header(QWidget):
         self.more = button("More", self._toggle, "Show the whole description", "flat")
         self.more.hide()
         self._whole = False
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(MARGIN + 2, 5, GAP, 0)
-        layout.addWidget(self.label, 1)
-        layout.addWidget(self.more)
-        layout.addWidget(icon_button("edit", "Title, description and citation", self.edit))
+        edit = icon_button("edit", "Title, description and citation", self.edit)
+        row((self.label, 1), self.more, edit, on=self, margins=(MARGIN + 2, 5, GAP, 0))
         document.changed.connect(self._refresh)
 
     def edit(self) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from eps_core.base.problems import Severity
 from eps_core.base.resources import resource
@@ -22,6 +22,7 @@ from eps_gui.shell.header import Header
 from eps_gui.shell.status import Status
 from eps_gui.shell.tabs import Tabs
 from eps_gui.widgets.exporting import is_exporting
+from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.questions import ask
 from eps_gui.widgets.tab import Tab
 from eps_gui.workspace import Workspace
@@ -102,17 +103,10 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         page = QWidget()
         page.setProperty("role", "page")
-        column = QVBoxLayout(page)
-        for part in (self.fault_banner, self.recovery_banner, self.message_banner, self.header):
-            column.addWidget(part)
-        column.addWidget(self.tabs, 1)
+        banners = (self.fault_banner, self.recovery_banner, self.message_banner)
+        column(*banners, self.header, (self.tabs, 1), on=page, gap=0)
         centre = QWidget()
-        row = QHBoxLayout(centre)
-        row.addWidget(self.panel)
-        row.addWidget(page, 1)
-        for layout in (row, column):
-            layout.setContentsMargins(0, 0, 0, 0)
-            layout.setSpacing(0)
+        row(self.panel, (page, 1), on=centre, gap=0)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
         centre.setFocusPolicy(Qt.FocusPolicy.ClickFocus)

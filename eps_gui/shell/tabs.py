@@ -5,12 +5,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
 from eps_gui.runner import Lane
 from eps_gui.shell.freshness import Freshness
 from eps_gui.theme import GAP
 from eps_gui.widgets.labels import Label
+from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.tab import PAUSE_MS
 from eps_gui.workspace import Workspace
 
@@ -59,16 +60,9 @@ class Tabs(QWidget):
         self._stack.addWidget(self._waiting)
         top = QFrame()
         top.setProperty("role", "tab-row")
-        line = QHBoxLayout(top)
-        line.setContentsMargins(0, 0, GAP, 0)
-        line.addWidget(self.bar, 0, Qt.AlignmentFlag.AlignBottom)
-        line.addStretch()
-        line.addWidget(self.freshness)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(top)
-        layout.addWidget(self._stack, 1)
+        line = row(self.bar, None, self.freshness, on=top, margins=(0, 0, GAP, 0))
+        line.setAlignment(self.bar, Qt.AlignmentFlag.AlignBottom)
+        column(top, (self._stack, 1), on=self, gap=0)
         workspace.document.loading.connect(self._hide_other_kind)
         workspace.document.loaded.connect(self._start)
         workspace.tab_requested.connect(self.select)
