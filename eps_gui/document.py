@@ -54,6 +54,11 @@ class Document(QObject):
         """None while the experiment is of another kind."""
         return self.experiment if isinstance(self.experiment, kind) else None
 
+    def experiment_as(self, kind: type[T]) -> T:
+        """For what is in view only while the experiment is of its own kind."""
+        assert isinstance(self.experiment, kind), f"This needs a {kind.__name__}."
+        return self.experiment
+
     @property
     def group(self) -> int | None:
         """The group that the sliders and the builder act on. None is what all groups share."""

@@ -56,7 +56,7 @@ class Comparison:
     def summary(self) -> pd.DataFrame:
         """The shares who mastered training and who formed classes, and trials to criterion."""
         rows = [
-            (pair.name, measure, *found, _kind(pair.shares_streams))
+            (pair.name, measure, *found, _interval_name(pair.shares_streams))
             for pair in self._pairs
             for measure, found in zip(MEASURES, _headline_differences(pair), strict=True)
         ]
@@ -72,7 +72,7 @@ class Comparison:
         lines = []
         for pair in self._pairs:
             mastered, formed, trials = _headline_differences(pair)
-            kind = _kind(pair.shares_streams)
+            kind = _interval_name(pair.shares_streams)
             figures = (
                 _in_words(mastered, 100, " points", kind, brief=mastered.difference == 0),
                 _in_words(formed, 100, " points", kind),
@@ -151,11 +151,8 @@ def _headline_differences(pair: _Pair) -> tuple[Difference, Difference, Differen
         for own, group in zip(masters, groups, strict=True)
     )
     correlation = _correlation(before, after) if paired else None
-    return (
-        mastered,
-        formed,
-        difference_of_means(Estimate.of(before), Estimate.of(after), correlation),
-    )
+    trials = difference_of_means(Estimate.of(before), Estimate.of(after), correlation)
+    return mastered, formed, trials
 
 
 def _bar_rows(pair: _Pair, grouping: Grouping, by_phase: bool) -> Iterator[tuple[Any, ...]]:
@@ -173,15 +170,16 @@ def _bar_rows(pair: _Pair, grouping: Grouping, by_phase: bool) -> Iterator[tuple
         a, b = old[place].score, new[place].score
         correlation = _correlation(before[a], after[b]) if paired else None
         found = difference_of_means(pair.pinned.score(a), pair.now.score(b), correlation)
-        kinds = {row.kinship.type for row in (*old[place].rows, *new[place].rows)}
-        yield pair.name, *place, kinds.pop() if len(kinds) == 1 else "", *found, _kind(paired)
+        types = {row.kinship.type for row in (*old[place].rows, *new[place].rows)}
+        only = types.pop() if len(types) == 1 else ""
+        yield pair.name, *place, only, *found, _interval_name(paired)
 
 
 def _kept_shares(group: GroupResults) -> dict[int, Floats]:
     return {score: group.shares[name] for name, score in group.protocol.scores.types.items()}
 
 
-def _kind(paired: bool) -> str:
+def _interval_name(paired: bool) -> str:
     return "paired" if paired else "unpaired"
 
 

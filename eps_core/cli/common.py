@@ -13,6 +13,7 @@ from eps_core.base import limits
 from eps_core.base.jobs import Job, Progress, finish
 from eps_core.base.numbers import parse_count, parse_number
 from eps_core.base.problems import InputError, Problem, refuse_errors
+from eps_core.base.wording import counted
 from eps_core.export.folder import CHART_FORMATS, Options, Written
 from eps_core.figures.style import Style
 from eps_core.files.experiment.document import AnyExperiment
@@ -112,16 +113,20 @@ def load_experiment(arguments: argparse.Namespace, validate: bool = True) -> Any
     return experiment
 
 
-def with_progress(job: Job[T], label: str = "") -> T:
+def with_progress(
+    job: Job[T], label: str = "", also: Callable[[Progress], object] | None = None
+) -> T:
     """Run a job. On a terminal, a bar shows its progress and the time left."""
     if not sys.stderr.isatty():
-        return finish(job)
+        return finish(job, also)
     from tqdm import tqdm
 
     layout = "{desc} {percentage:3.0f}% |{bar:30}| {remaining} left"
     with tqdm(total=1.0, desc=label, bar_format=layout, leave=False, miniters=0) as bar:
 
         def show(progress: Progress) -> None:
+            if also:
+                also(progress)
             bar.set_description_str(progress.message or label, refresh=False)
             bar.update(min(progress.fraction, 1.0) - bar.n)
 
@@ -154,7 +159,7 @@ def print_written(written: Written, folder: str | Path) -> None:
     charts = {Path(name).stem for name in written.names if name.endswith(CHART_FORMATS)}
     names = [name for name in written.names if not name.endswith(CHART_FORMATS)]
     if charts:
-        names.append(f"{len(charts)} chart{'s' * (len(charts) > 1)}")
+        names.append(counted(len(charts), "chart"))
     print(f"\nSaved in {folder}: {', '.join(names)}")
 
 

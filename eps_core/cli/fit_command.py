@@ -45,10 +45,10 @@ def run(arguments: argparse.Namespace) -> int:
     how = FitOptions(
         arguments.pooled, bounds, simulated=arguments.participants, jobs=arguments.jobs
     )
-    comparison = None
+    ranking = None
     if arguments.compare:
-        comparison = common.with_progress(compare(experiment, data, free, how), "Comparing")
-        fitted = comparison.own
+        ranking = common.with_progress(compare(experiment, data, free, how), "Comparing")
+        fitted = ranking.own
     else:
         fitted = common.with_progress(fit(experiment, data, free, how), "Fitting")
     tables = {"fit": fitted.estimates(), "quality": fitted.quality()}
@@ -57,14 +57,14 @@ def run(arguments: argparse.Namespace) -> int:
     common.print_table(tables["fit"].drop(columns=hidden).map(_short))
     print()
     common.print_table(tables["quality"].drop(columns=hidden))
-    if comparison:
+    if ranking:
         print()
-        common.print_table(comparison.table())
+        common.print_table(ranking.table())
     for note in fitted.notes:
         print(f"Warning: {note.message}")
     options = common.output_options(arguments)
     inputs = [path for path in (arguments.source, arguments.mapping) if path]
-    job = write_fit(fitted, comparison, data, arguments.out, options, inputs)
+    job = write_fit(fitted, ranking, data, arguments.out, options, inputs)
     common.print_written(common.with_progress(job), arguments.out)
     return 0
 

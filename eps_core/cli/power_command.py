@@ -64,11 +64,8 @@ def run(arguments: argparse.Namespace) -> int:
 def _place(experiment: Experiment, word: str) -> int:
     names = [group.name for group in experiment.groups]
     numbers = [str(number) for number in range(1, len(names) + 1)]
-    for known, given in (
-        (names, word),
-        ([n.lower() for n in names], word.lower()),
-        (numbers, word),
-    ):
+    lower = [name.lower() for name in names]
+    for known, given in ((names, word), (lower, word.lower()), (numbers, word)):
         if given in known:
             return known.index(given)
     raise InputError(f'There is no group "{word[:60]}". {suggest(word, names)}', "--groups")

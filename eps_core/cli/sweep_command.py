@@ -5,7 +5,7 @@ import logging
 import math
 import sys
 import time
-from contextlib import closing
+from collections.abc import Callable
 from dataclasses import replace
 
 from eps_core.analysis.sweep.grid import Sweep
@@ -13,8 +13,9 @@ from eps_core.analysis.sweep.record import has_record
 from eps_core.analysis.sweep.results import SweepResults
 from eps_core.analysis.sweep.running import WAITING
 from eps_core.analysis.sweep.timing import show_duration
-from eps_core.base.jobs import Job, finish
+from eps_core.base.jobs import Progress, finish
 from eps_core.base.problems import refuse_errors
+from eps_core.base.wording import counted
 from eps_core.cli import common
 from eps_core.export.sweep import read_sweep, sweep_in_folder, write_sweep
 
@@ -51,14 +52,13 @@ def run(arguments: argparse.Namespace) -> int:
         logging.disable(logging.ERROR)
     try:
         job = sweep_in_folder(sweep, arguments.out, arguments.jobs, arguments.scheduler)
-        results = common.with_progress(_announced(job), "Sweeping")
+        results = common.with_progress(job, "Sweeping", _announcer())
     except KeyboardInterrupt:
         if has_record(arguments.out):
             kept = finish(read_sweep(arguments.out))
             _tell(f"{_count(kept)} are kept in {arguments.out}. Run the same command to resume.")
-            finish(
-                write_sweep(kept, arguments.out, replace(options, formats=(), workbook=False), keep)
-            )
+            tables_only = replace(options, formats=(), workbook=False)
+            finish(write_sweep(kept, arguments.out, tables_only, keep))
         raise
     finally:
         logging.disable(logging.NOTSET)
@@ -73,32 +73,26 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _announced(job: Job[SweepResults]) -> Job[SweepResults]:
+def _announcer() -> Callable[[Progress], None]:
     """Say where the sweep starts, and, where no bar can be drawn, how long it has to go."""
     begun, waiting, due = False, False, 0.0
-    with closing(job):
-        while True:
-            try:
-                progress = next(job)
-            except StopIteration as end:
-                results: SweepResults = end.value
-                return results
-            so_far = progress.partial
-            if so_far is not None and not begun:
-                begun = True
-                size = f"{so_far.sweep.size:,} cell{'s' * (so_far.sweep.size > 1)}"
-                _tell(
-                    f"Resuming: {_count(so_far)} are done." if so_far.cells else f"Sweeping {size}."
-                )
-            elif so_far is not None and not sys.stderr.isatty():
-                if progress.message == WAITING and not waiting:
-                    _tell(f"{WAITING}.")
-                elif so_far.seconds_left is not None and time.monotonic() >= due:
-                    due = time.monotonic() + _SECONDS_BETWEEN_LINES
-                    left = show_duration(so_far.seconds_left)
-                    _tell(f"{_count(so_far)} done. Estimated time left: {left}.")
-                waiting = progress.message == WAITING
-            yield progress
+
+    def announce(progress: Progress) -> None:
+        nonlocal begun, waiting, due
+        so_far = progress.partial
+        if so_far is not None and not begun:
+            begun, size = True, counted(so_far.sweep.size, "cell")
+            _tell(f"Resuming: {_count(so_far)} are done." if so_far.cells else f"Sweeping {size}.")
+        elif so_far is not None and not sys.stderr.isatty():
+            if progress.message == WAITING and not waiting:
+                _tell(f"{WAITING}.")
+            elif so_far.seconds_left is not None and time.monotonic() >= due:
+                due = time.monotonic() + _SECONDS_BETWEEN_LINES
+                left = show_duration(so_far.seconds_left)
+                _tell(f"{_count(so_far)} done. Estimated time left: {left}.")
+            waiting = progress.message == WAITING
+
+    return announce
 
 
 def _count(results: SweepResults) -> str:

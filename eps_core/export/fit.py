@@ -16,7 +16,7 @@ FITTED_FILE = "experiment-fitted.toml"
 
 def write_fit(
     fit: Fit,
-    comparison: Ranking | None,
+    ranking: Ranking | None,
     data: HumanData,
     folder: str | Path,
     options: Options,
@@ -25,13 +25,13 @@ def write_fit(
     """If each group has one set of estimates, the experiment is written with them too."""
     yield Progress(0.0, "Writing results")
     tables, charts = fit.tables(), []
-    if comparison:
-        tables["variants"] = comparison.table()
+    if ranking:
+        tables["variants"] = ranking.table()
     keep = [*keep, *sources_kept(data, folder, tables, options)]
     if options.formats:
         from eps_core.views.fit import fit_charts, variants_chart
 
-        charts = fit_charts(fit) + ([variants_chart(comparison)] if comparison else [])
+        charts = fit_charts(fit) + ([variants_chart(ranking)] if ranking else [])
 
     def fitted(draft: Path) -> Job[None]:
         experiment = fit.experiment

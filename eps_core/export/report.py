@@ -15,7 +15,7 @@ from eps_core.base.version import __version__
 from eps_core.conditioning.results import ConditioningResults
 from eps_core.equivalence.design.methods import methods_html
 from eps_core.equivalence.results.headings import FORMATS, headings, readable
-from eps_core.equivalence.results.headline import MEASURES, headline
+from eps_core.equivalence.results.headline import headline
 from eps_core.equivalence.results.run import Results
 from eps_core.equivalence.results.selection import Selection
 from eps_core.figures.chart import Chart
@@ -80,13 +80,9 @@ def _conditioning(results: ConditioningResults, style: Style) -> Job[list[str]]:
 
 def _equivalence(results: Results, style: Style) -> Job[list[str]]:
     selection = catalogue.selection_of(results)
-    lines = headline(selection)
-    rows = [
-        [line.name, *map(str, line.figures), "; ".join(map(str, line.people))] for line in lines
-    ]
-    columns = slice(int(len(lines) == 1), 5 if any(line.people for line in lines) else 4)
-    header = ["Group", *MEASURES, "Human yield"]
-    parts = [_grid(header[columns], [row[columns] for row in rows])]
+    gist = contents.headline_table(headline(selection))
+    gist = gist if len(gist) > 1 else gist.drop(columns="Group")
+    parts = [_grid(list(gist), gist.itertuples(index=False))]
     parts.append(_paragraph(catalogue.LIMITS, "muted"))
     found = yield from part(catalogue.every_view(selection), 0.0, 0.2)
     section, said = "", set()

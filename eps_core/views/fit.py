@@ -28,5 +28,5 @@ def estimates_chart(fit: Fit) -> Chart:
     return fits.estimates_chart(fit.estimates(), fit.parameters, "estimates", "Estimates")
 
 
-def variants_chart(comparison: Ranking) -> Chart:
-    return fits.variants_chart(comparison.table(), "variants", "Variants compared")
+def variants_chart(ranking: Ranking) -> Chart:
+    return fits.variants_chart(ranking.table(), "variants", "Variants compared")

@@ -20,11 +20,11 @@ def offered_charts(data: HumanData) -> dict[str, str]:
     """The names of the charts that these data support, with their titles."""
     # One score of each kind is enough to tell how many bars there are.
     about = ["group", "phase", "relation", "type", "nodes"]
-    kinds = replace(data, scores=data.scores.drop_duplicates(about).assign(cycle=1))
+    one_each = replace(data, scores=data.scores.drop_duplicates(about).assign(cycle=1))
     titles = {
         f"bars-by-{grouping}": f"Test results by {GROUPINGS[grouping]}"
         for grouping in _GROUPINGS
-        if 0 < len(kinds.bars(grouping)) <= _MOST_BARS
+        if 0 < len(one_each.bars(grouping)) <= _MOST_BARS
     }
     several = len(data.people) > 1
     if several and "bars-by-type" in titles:

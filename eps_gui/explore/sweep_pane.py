@@ -12,6 +12,7 @@ from eps_core.analysis.sweep.grid import Sweep, with_settings
 from eps_core.analysis.sweep.timing import estimate_seconds, show_duration
 from eps_core.base.jobs import Job, Progress
 from eps_core.base.problems import InputError, Problem, errors_in, refuse_errors
+from eps_core.base.wording import counted
 from eps_core.files.experiment.document import AnyExperiment
 from eps_gui.explore.axis_row import AxisRow
 from eps_gui.explore.display import Display
@@ -187,7 +188,7 @@ class SweepPane(Tab):
         if planned is None:
             return ""
         time = "finished" if same else "timing…" if seconds is None else show_duration(seconds)
-        return f"{planned.size:,} cell{'s' * (planned.size > 1)} · {time}"
+        return f"{counted(planned.size, 'cell')} · {time}"
 
     def _show_messages(self) -> None:
         session, problems = self.session, list(self._problems)

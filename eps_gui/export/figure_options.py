@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFormLayout,
     QGridLayout,
-    QHBoxLayout,
     QWidget,
 )
 
@@ -22,6 +21,7 @@ from eps_core.figures.chart import Chart
 from eps_core.figures.style import Style
 from eps_gui.runner import Lane
 from eps_gui.theme import MARGIN
+from eps_gui.widgets import layouts
 from eps_gui.widgets.labels import Label, tooltip
 from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.number_field import NumberField
@@ -88,11 +88,9 @@ class FigureOptions(QDialog):
             field.setToolTip(tooltip(_ROWS[key].tip))
             field.committed.connect(self._draw)
             field.complained.connect(self._complain)
-            name, line = Label(f"&{_ROWS[key].name}"), QHBoxLayout()
+            name = Label(f"&{_ROWS[key].name}")
             name.setBuddy(field)
-            line.addWidget(field)
-            line.addWidget(Label(_ROWS[key].unit, "muted"), 1)
-            form.addRow(name, line)
+            form.addRow(name, layouts.row(field, (Label(_ROWS[key].unit, "muted"), 1)))
         for box in self.ticks.values():
             box.setAccessibleName(box.text())
             box.clicked.connect(self._draw)
@@ -102,11 +100,11 @@ class FigureOptions(QDialog):
         self.preview.setAccessibleName("Preview")
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setFixedSize(*_PREVIEW)
-        kinds = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel | kinds.RestoreDefaults)
+        standard = QDialogButtonBox.StandardButton
+        buttons = QDialogButtonBox(standard.Ok | standard.Cancel | standard.RestoreDefaults)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        buttons.button(kinds.RestoreDefaults).clicked.connect(lambda: self._fill(Style()))
+        buttons.button(standard.RestoreDefaults).clicked.connect(lambda: self._fill(Style()))
         layout = QGridLayout(self)
         layout.setSpacing(MARGIN)
         layout.addLayout(form, 0, 0)

@@ -24,6 +24,7 @@ from eps_gui.widgets.table_view import TableView
 from eps_gui.workspace import Workspace
 
 _CSV = "CSV table (*.csv)"
+_EXCEL = "Excel workbook (*.xlsx)"
 
 
 class ChartHolder(Protocol):
@@ -79,17 +80,12 @@ class Exporter(QObject):
             view.ask_to_save(suffix)
 
     def save_table(self) -> None:
-        if (table := self._table()) is None:
-            return
-        if path := ask_save_path(self._window, "Save table", f"{self._stem}-table.csv", _CSV):
+        if (table := self._table()) is not None and (path := self._ask_path("table", "-table.csv")):
             self._write(partial(write_table, table, path, self._semicolons), path)
 
     def save_trial_log(self) -> None:
-        if (results := self._results()) is None:
-            return
-        if path := ask_save_path(self._window, "Save trial log", f"{self._stem}-trials.csv", _CSV):
-            work = partial(write_trial_log, results.experiment, path, self._semicolons)
-            self._write(work, path)
+        if (results := self._results()) and (path := self._ask_path("trial log", "-trials.csv")):
+            self._write(partial(write_trial_log, results.experiment, path, self._semicolons), path)
 
     def save_tables(self) -> None:
         self._save_folder("tables", Options(formats=(), semicolons=self._semicolons))
@@ -100,10 +96,7 @@ class Exporter(QObject):
         self._save_folder("results", options)
 
     def save_workbook(self) -> None:
-        if (results := self._results()) is None:
-            return
-        name, filters = f"{self._stem}.xlsx", "Excel workbook (*.xlsx)"
-        if path := ask_save_path(self._window, "Save workbook", name, filters):
+        if (results := self._results()) and (path := self._ask_path("workbook", ".xlsx", _EXCEL)):
             self._write(partial(write_workbook, results, path), path)
 
     def edit_figure_options(self) -> None:
@@ -116,6 +109,9 @@ class Exporter(QObject):
         if chosen := ask_folder(self._window, f"Choose where to put the folder of {what}"):
             folder = fresh_folder(chosen, f"{self._stem}-{what}")
             self._write(partial(write_results, results, folder, options), folder)
+
+    def _ask_path(self, what: str, ending: str, filters: str = _CSV) -> Path | None:
+        return ask_save_path(self._window, f"Save {what}", self._stem + ending, filters)
 
     def _write(self, work: Callable[[], Any], path: Path) -> None:
         start_export(self._workspace, work, path)

@@ -58,7 +58,7 @@ _STALE = "The experiment's other settings have changed since this fit. Fit again
 
 class Outcome(NamedTuple):
     own: Fit
-    comparison: Ranking | None
+    ranking: Ranking | None
     tables: dict[str, dict[str, pd.DataFrame]]  # by variant, then by view
 
 
@@ -99,8 +99,8 @@ class FitPage(QWidget):
     @property
     def fit(self) -> Fit | None:
         """The one on view."""
-        if self.outcome and self.outcome.comparison:
-            return self.outcome.comparison.fits[self.variant.value]
+        if self.outcome and self.outcome.ranking:
+            return self.outcome.ranking.fits[self.variant.value]
         return self.outcome.own if self.outcome else None
 
     @property
@@ -138,8 +138,8 @@ class FitPage(QWidget):
         self.variant.setCurrentIndex(0)
         count = min(len(outcome.own.units), MOST_LISTED)
         self.unit.set_options({unit: outcome.own.label(unit) for unit in range(count)})
-        if outcome.comparison or self.view.value == "variants":
-            self.view.set_value("variants" if outcome.comparison else "estimates")
+        if outcome.ranking or self.view.value == "variants":
+            self.view.set_value("variants" if outcome.ranking else "estimates")
         self._show()
 
     def _fail(self, error: InputError) -> None:
@@ -153,7 +153,7 @@ class FitPage(QWidget):
 
     def _show(self) -> None:
         outcome, shown, view = self.outcome, self.fit, self.view.value
-        compared = bool(outcome and outcome.comparison)
+        compared = bool(outcome and outcome.ranking)
         self.view.setEnabled(shown is not None)
         self.view.buttons["variants"].setEnabled(compared)
         self.variant.setVisible(compared)
@@ -166,8 +166,8 @@ class FitPage(QWidget):
             self.table.set_table(None)
             return
         source: Callable[[], Chart] = partial(estimates_chart, shown)
-        if view == "variants" and outcome.comparison:
-            source = partial(variants_chart, outcome.comparison)
+        if view == "variants" and outcome.ranking:
+            source = partial(variants_chart, outcome.ranking)
         elif view == "course":
             source = partial(course_chart, shown, self.unit.value)
         elif view == "scatter":
@@ -198,20 +198,20 @@ def _fit(
     if not comparing:
         own = yield from fit(experiment, data, free, options)
         return Outcome(own, None, {"": _tables(own)})
-    comparison = yield from compare(experiment, data, free, options)
-    ranking = comparison.table()
+    ranking = yield from compare(experiment, data, free, options)
+    table = ranking.table()
     symbols = {
         name: ", ".join(row.symbol for row in fitted.parameters.values())
-        for name, fitted in comparison.fits.items()
+        for name, fitted in ranking.fits.items()
     }
-    ranking = ranking.assign(free=ranking["variant"].map(symbols).fillna(""))
-    shown = ranking[["variant", "delta_aic", "delta_bic", "log_likelihood", "parameters", "free"]]
+    table = table.assign(free=table["variant"].map(symbols).fillna(""))
+    shown = table[["variant", "delta_aic", "delta_bic", "log_likelihood", "parameters", "free"]]
     tables = {
-        name: {**_tables(comparison.fits[name]), "variants": shown}
-        for name in ranking["variant"]
-        if name in comparison.fits
+        name: {**_tables(ranking.fits[name]), "variants": shown}
+        for name in table["variant"]
+        if name in ranking.fits
     }
-    return Outcome(comparison.own, comparison, tables)
+    return Outcome(ranking.own, ranking, tables)
 
 
 def _tables(fitted: Fit) -> dict[str, pd.DataFrame]:

@@ -157,7 +157,7 @@ class HumanDataTab(Tab):
     def _export_fit(self) -> None:
         page, data = self._pages.get("fit"), self.session.data
         if isinstance(page, FitPage) and page.fit and page.outcome and data:
-            self._export("fit", partial(write_fit, page.fit, page.outcome.comparison, data))
+            self._export("fit", partial(write_fit, page.fit, page.outcome.ranking, data))
 
     def _export(self, what: str, write: Callable[[Path, Options], Job[Written]]) -> None:
         if place := ask_folder(self, f"Choose where to put the folder of the {what}"):

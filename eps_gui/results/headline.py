@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
 from PySide6.QtWidgets import QFrame, QWidget
 
 from eps_core.equivalence.results.headline import MEASURES, Figure, Line
+from eps_core.views.equivalence.contents import headline_table
 from eps_gui.theme import GAP, set_role
 from eps_gui.widgets.labels import ElidedLabel, Label, tooltip
 from eps_gui.widgets.layouts import column, row
@@ -18,7 +18,6 @@ _TIPS = (
     "training count as not having formed classes.",
     "All the training trials of a participant, averaged over those who mastered training.",
 )
-_HUMAN = "Human yield"
 _LONGEST_LARGE = len("1,000 of 1,000")
 _MOST_ROWS = 4.5  # half a row shows that there are more
 
@@ -63,12 +62,8 @@ class Headline(QWidget):
             card.show_figure(figure)
 
     def _fill_table(self, lines: Sequence[Line]) -> None:
-        rows = [(li.name, *map(str, li.figures), "; ".join(map(str, li.people))) for li in lines]
-        table = pd.DataFrame(rows, columns=["Group", *MEASURES, _HUMAN])
-        if not any(line.people for line in lines):
-            del table[_HUMAN]
-        self.table.set_table(table, tips=dict(zip(MEASURES, _TIPS, strict=True)))
+        self.table.set_table(headline_table(lines), tips=dict(zip(MEASURES, _TIPS, strict=True)))
         self.table.resizeColumnsToContents()
-        row = self.table.verticalHeader().defaultSectionSize()
+        each = self.table.verticalHeader().defaultSectionSize()
         heading = self.table.horizontalHeader().sizeHint().height()
-        self.table.setFixedHeight(heading + int(row * min(len(lines), _MOST_ROWS)) + 4)
+        self.table.setFixedHeight(heading + int(each * min(len(lines), _MOST_ROWS)) + 4)

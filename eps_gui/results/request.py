@@ -61,7 +61,6 @@ def _misses_people(selection: Selection, content: Content) -> bool:
     """Whether there are imported data, and none of them has a bar to lie over."""
     if selection.people is None or content.chart is None:
         return False
-    theirs = selection.people.overlay(
-        selection.grouping, selection.by_phase, selection.results.experiment
-    )
+    experiment = selection.results.experiment
+    theirs = selection.people.overlay(selection.grouping, selection.by_phase, experiment)
     return set(theirs["label"]).isdisjoint(content.chart.table["label"])

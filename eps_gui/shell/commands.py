@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import partial
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Qt
@@ -74,16 +75,16 @@ class Commands(QObject):
         """These need files read and modules imported, which the first paint does not wait for."""
         runner = self._workspace.runner
         runner.start(Lane.FILE, examples, self._list_examples)
-        runner.start(
-            Lane.VIEW, _exporter_class, lambda make: make(self.export_menu, self._workspace)
-        )
+        load = partial(resolve_name, "eps_gui.export.menu:Exporter")
+        runner.start(Lane.VIEW, load, lambda make: make(self.export_menu, self._workspace))
 
     def _run(self) -> None:
         finish_typing()
         self._workspace.run()
 
     def _new_experiment(self) -> None:
-        self._workspace.runner.start(Lane.VIEW, _new_dialog_class, self._ask_for_new, key="new")
+        load = partial(resolve_name, "eps_gui.design.new_experiment:NewExperimentDialog")
+        self._workspace.runner.start(Lane.VIEW, load, self._ask_for_new, key="new")
 
     def _copy_methods(self) -> None:
         document = self._workspace.document
@@ -272,15 +273,3 @@ def _caption(example: Example) -> str:
     """A figure of the paper is looked for by its number: fig5ab is "Figure 5a, b: ..."."""
     found = re.fullmatch(r"fig(\d+)([a-z]*)", example.name)
     return f"Figure {found[1]}{', '.join(found[2])}: {example.title}" if found else example.title
-
-
-def _new_dialog_class() -> Any:
-    from eps_gui.design.new_experiment import NewExperimentDialog
-
-    return NewExperimentDialog
-
-
-def _exporter_class() -> Callable[..., object]:
-    from eps_gui.export.menu import Exporter
-
-    return Exporter

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt, QTimer
@@ -86,7 +87,7 @@ class Tabs(QWidget):
         """Go to a tab and build it here and now, for scripts and tests."""
         self.select(name)
         entry = self._entries[self.names.index(name)]
-        self._build(entry, _load(entry))
+        self._build(entry, resolve_name(entry.target))
         self._show_current()
         return self._built[entry]
 
@@ -99,7 +100,7 @@ class Tabs(QWidget):
                 then(self.open(name))
 
         self.select(name)
-        self._workspace.runner.start(Lane.VIEW, partial(_load, entry), go_on)
+        self._workspace.runner.start(Lane.VIEW, partial(resolve_name, entry.target), go_on)
 
     def _hide_other_kind(self, kind: str) -> None:
         if TABS[kind] != self._entries:
@@ -133,8 +134,8 @@ class Tabs(QWidget):
         self._stack.setCurrentWidget(self._built.get(entry, self._waiting))
         if self._started and entry not in self._built:
             self._waiting.setText("Loading…")
-            build = partial(self._build, entry)
-            self._workspace.runner.start(Lane.VIEW, partial(_load, entry), build, key=entry)
+            load, build = partial(resolve_name, entry.target), partial(self._build, entry)
+            self._workspace.runner.start(Lane.VIEW, load, build, key=entry)
 
     def _build(self, entry: Entry, make: Callable[[Workspace], QWidget]) -> None:
         if entry == self._entries[self.bar.currentIndex()] and entry not in self._built:
@@ -142,10 +143,3 @@ class Tabs(QWidget):
             self._stack.addWidget(self._built[entry])
             # Building and showing each take a while, so the window gets a turn in between.
             QTimer.singleShot(PAUSE_MS, self, self._show_current)
-
-
-def _load(entry: Entry) -> Callable[[Workspace], QWidget]:
-    from pkgutil import resolve_name
-
-    make: Callable[[Workspace], QWidget] = resolve_name(entry.target)
-    return make

@@ -10,6 +10,7 @@ from eps_core.analysis.sweep.axes import Axis, as_printed, as_typed
 from eps_core.analysis.sweep.cells import COLUMNS, INVALID, NOBODY, Cell
 from eps_core.analysis.sweep.grid import Sweep
 from eps_core.base.problems import Problem
+from eps_core.base.wording import counted
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -30,7 +31,7 @@ class SweepResults:
         """How many cells are marked, and why."""
         marks = {at: cell.status for at, cell in self.cells.items()}
         counts, notes = Counter(marks.values()), []
-        of = f"of {self.sweep.size:,} {'cell' if self.sweep.size == 1 else 'cells'}"
+        of = f"of {counted(self.sweep.size, 'cell')}"
         if count := counts[INVALID]:
             first = min(at for at, mark in marks.items() if mark == INVALID)
             message = (

@@ -1,6 +1,7 @@
 """Each way of looking at a run: a chart, a table, or a sentence on why there is neither."""
 
 import statistics
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -10,6 +11,7 @@ from eps_core.base.jobs import Job
 from eps_core.base.problems import InputError
 from eps_core.equivalence.design.experiment import Grouping
 from eps_core.equivalence.results import reruns, tables
+from eps_core.equivalence.results.headline import MEASURES, Line
 from eps_core.equivalence.results.selection import Selection
 from eps_core.figures.chart import Chart
 from eps_core.figures.equivalence import bars, curves, distributions
@@ -45,6 +47,12 @@ def titled(selection: Selection, what: str) -> str:
 def by_grouping(selection: Selection, what: str) -> str:
     apart = ", per phase" * (selection.by_phase and selection.grouping != "phase")
     return f"{what} by {GROUPINGS[selection.grouping]}{apart}"
+
+
+def headline_table(lines: Sequence[Line]) -> pd.DataFrame:
+    rows = [(li.name, *map(str, li.figures), "; ".join(map(str, li.people))) for li in lines]
+    table = pd.DataFrame(rows, columns=["Group", *MEASURES, "Human yield"])
+    return table if any(line.people for line in lines) else table.iloc[:, :-1]
 
 
 def why_untested(selection: Selection) -> Content:
@@ -102,9 +110,8 @@ def scores(selection: Selection) -> Content:
         return why_untested(selection)
     title = titled(selection, "each participant's score")
     chart = distributions.score_chart(table, "participant scores", title)
-    return Content(
-        chart, table.drop(columns="chance").rename(columns={"correct": "score", "label": "type"})
-    )
+    names = {"correct": "score", "label": "type"}
+    return Content(chart, table.drop(columns="chance").rename(columns=names))
 
 
 def yields(selection: Selection) -> Content:
