@@ -9,7 +9,7 @@ from eps_core.figures.equivalence.curves import curve_chart, participant_chart
 from eps_core.figures.equivalence.distributions import score_chart, spread_chart
 from eps_core.figures.equivalence.heat_maps import heat_map
 from eps_core.human.data import HumanData
-from eps_core.views.equivalence.contents import GROUPINGS
+from eps_core.views.equivalence.groupings import GROUPINGS
 
 _GROUPINGS: tuple[Grouping, ...] = ("type", "relation", "nodes", "phase")
 _MOST_PANELS = 4

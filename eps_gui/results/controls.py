@@ -10,7 +10,7 @@ from eps_core.equivalence.design.experiment import Printed
 from eps_core.equivalence.results.selection import Selection
 from eps_core.figures.marks import shorten
 from eps_core.views.equivalence.catalogue import VIEWS, View
-from eps_core.views.equivalence.contents import GROUPINGS
+from eps_core.views.equivalence.groupings import GROUPINGS
 from eps_gui.theme import GAP
 from eps_gui.widgets.buttons import button
 from eps_gui.widgets.choices import Choice, Segments

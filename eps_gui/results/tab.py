@@ -15,7 +15,8 @@ from eps_core.equivalence.results.selection import Selection
 from eps_core.figures.equivalence.common import DescribedChart
 from eps_core.figures.painter import Point
 from eps_core.views.equivalence.catalogue import LIMITS
-from eps_core.views.equivalence.contents import GROUPINGS, Content
+from eps_core.views.equivalence.contents import Content
+from eps_core.views.equivalence.groupings import GROUPINGS
 from eps_gui.results import request
 from eps_gui.results.controls import Controls
 from eps_gui.results.headline import Headline

@@ -11,7 +11,8 @@ from eps_core.figures.chart import Chart
 from eps_core.figures.equivalence import bars
 from eps_core.human.published import published_yields
 from eps_core.views.equivalence import contents
-from eps_core.views.equivalence.contents import GROUPINGS, Content
+from eps_core.views.equivalence.contents import Content
+from eps_core.views.equivalence.groupings import GROUPINGS
 
 LIMITS = (
     "The model has no account of reflexivity (A1 to A1) or of delayed emergence: "

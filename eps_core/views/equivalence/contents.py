@@ -18,13 +18,8 @@ from eps_core.figures.equivalence import bars, curves, distributions
 from eps_core.figures.equivalence.differences import difference_chart
 from eps_core.figures.equivalence.heat_maps import MOST_PANELS, heat_map
 from eps_core.figures.marks import shorten
+from eps_core.views.equivalence.groupings import GROUPINGS
 
-GROUPINGS: dict[Grouping, str] = {
-    "phase": "test block",
-    "relation": "relation",
-    "type": "type",
-    "nodes": "nodal distance",
-}
 NO_TEST = "This experiment has no test. Add a test phase in the Design tab to get test results."
 NO_TRAINING = "This experiment has no training phase."
 NOBODY = "Nobody mastered training, so there is nothing to show here."
