@@ -167,7 +167,7 @@ def test_when_nobody_masters_training_the_views_say_so_and_the_curves_remain():
 def test_an_experiment_may_lack_tests_or_training(phase, why):
     selection = Selection(finish(simulate(Experiment(participants=4, phases=(phase,)))))
     found = [content for _, content in finish(catalogue.every_view(selection))]
-    assert why in {content.why_not for content in contents}
+    assert why in {content.why_not for content in found}
     assert all(content.why_not or content.chart for content in found)
 
 
