@@ -7,10 +7,11 @@ from dataclasses import replace
 from benchmarks.harness import Figure, report
 from eps_core.base.jobs import finish
 from eps_core.conditioning.models.latent import recent
-from eps_core.conditioning.parameters import LATENT
+from eps_core.conditioning.models.latent.model import LatentVariable
 from eps_core.conditioning.simulation import simulate
 from eps_core.files.experiment.examples import examples, load_example
 
+LATENT = LatentVariable.key
 ERROR = 0.02
 SECONDS = {"relational-equivalence": 20}
 
@@ -22,12 +23,12 @@ def _time_group(experiment, group):
     start, cpu, estimates = time.perf_counter(), time.process_time(), []
 
     def note(progress):
-        if progress.partial and progress.partial.posteriors:
+        if progress.partial and progress.partial.fits[LATENT].posteriors:
             estimates.append(time.perf_counter() - start)
 
     results = finish(simulate(alone, jobs=2), note)
     seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
-    error = max(float(found.errors.max()) for found in results.posteriors.values())
+    error = max(float(found.errors.max()) for found in results.fits[LATENT].posteriors.values())
     return min([*estimates, seconds]), seconds, cpu, error
 
 

@@ -1,41 +1,31 @@
 """The results of a conditioning experiment, and their tables. Numbers in tables count from 1."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from eps_core.base.problems import Problem
 from eps_core.conditioning.design.experiment import ConditioningExperiment
-from eps_core.conditioning.learning import Floats, Learning
-from eps_core.conditioning.models.latent.posterior import Posterior
-from eps_core.conditioning.models.latent.problem import Point
-from eps_core.conditioning.models.latent.structures import structures
-from eps_core.conditioning.notes import notes_on
-from eps_core.conditioning.parameters import LATENT
+from eps_core.conditioning.design.notation import written
+from eps_core.conditioning.learning import Learning
+from eps_core.conditioning.models.interface import Curve, Fitted, Floats
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-
-class Curve(NamedTuple):
-    """Every probe through one group's training, under one model."""
-
-    phases: list[int]  # [point], from 0
-    trials: list[int]  # [point]: given so far
-    values: Floats  # [point, probe]
-    ci: Floats  # 95% half-widths; 0 where nothing is random
 
 
 @dataclass(frozen=True, eq=False)
 class ConditioningResults:
     experiment: ConditioningExperiment
     learning: Mapping[tuple[str, int], Learning]  # by model and group
-    posteriors: Mapping[Point, Posterior] = field(default_factory=dict)
-    finished: bool = True  # False while the latent-variable model is sampling
+    fits: Mapping[str, Fitted] = field(default_factory=dict)  # by model
+
+    @property
+    def finished(self) -> bool:
+        return all(fit.finished for fit in self.fits.values())
 
     @cached_property
     def probes(self) -> list[str]:
@@ -44,134 +34,121 @@ class ConditioningResults:
     @cached_property
     def notes(self) -> list[Problem]:
         """What a reader must know: where runs disagree, or a model has hit a limit."""
-        return list(notes_on(self.experiment, self.learning, self.posteriors, self.finished))
+        return [*(note for fit in self.fits.values() for note in fit.notes()), *self._rule_notes()]
 
     @cached_property
-    def phase_ends(self) -> dict[tuple[int, int], Posterior]:
-        """By group and phase."""
-        return {(p.group, p.phase): found for p, found in self.posteriors.items() if p.ends_phase}
-
-    def trials_by_phase(self, group: int) -> list[int]:
-        """How many trials have been given at the end of each phase."""
-        return self._trials_by_phase[group]
-
-    @cached_property
-    def _trials_by_phase(self) -> list[list[int]]:
-        groups = self.experiment.groups
-        return [list(accumulate(phase.cell.size for phase in group.phases)) for group in groups]
+    def phase_ends(self) -> dict[tuple[int, int], Any]:
+        """The posteriors found so far, by group and phase."""
+        return {end: found for fit in self.fits.values() for end, found in fit.phase_ends.items()}
 
     def at_phase_ends(self, model: str, group: int) -> tuple[Floats, Floats]:
         """Values and half-widths, as [phase, probe]. NaN where sampling has not begun."""
-        ends = self.trials_by_phase(group)
-        if model != LATENT:
-            learning = self.learning[model, group]
-            points = learning.trials.searchsorted(ends)
-            return learning.values.take(points, axis=0), learning.ci.take(points, axis=0)
-        values, ci = np.full((2, len(ends), len(self.probes)), np.nan)
-        for phase in range(len(ends)):
-            if posterior := self.phase_ends.get((group, phase)):
-                values[phase], ci[phase] = posterior.values, posterior.ci
-        return values, ci
+        fit = self.fits.get(model)
+        return fit.at_phase_ends(group) if fit else self.learning[model, group].at_phase_ends()
 
     def curve(self, model: str, group: int) -> Curve:
-        if model != LATENT:
-            learning = self.learning[model, group]
-            phases = np.searchsorted(self.trials_by_phase(group), learning.trials[1:]).tolist()
-            return Curve(phases, learning.trials[1:].tolist(), learning.values[1:], learning.ci[1:])
-        fits = {p: found for p, found in self.posteriors.items() if p.group == group}
-        shape = (len(fits), len(self.probes))
-        return Curve(
-            [point.phase for point in fits],
-            [point.trial for point in fits],
-            np.reshape([found.values for found in fits.values()], shape),
-            np.reshape([found.ci for found in fits.values()], shape),
-        )
+        fit = self.fits.get(model)
+        return fit.curve(group) if fit else self.learning[model, group].curve()
 
     def predictions(self) -> "DataFrame":
         """predictions.csv: each probe at the end of each phase."""
+        import pandas as pd
+
         rows = (
             (model, name, phase + 1, *row)
             for model, group, name in self._models_and_groups()
             for phase, ends in enumerate(zip(*self.at_phase_ends(model, group), strict=True))
             for row in zip(self.probes, *ends, strict=True)
         )
-        return _table(rows, "model group phase probe value ci")
+        return pd.DataFrame(rows, columns=["model", "group", "phase", "probe", "value", "ci"])
 
     def curves(self, only_group: int | None = None) -> "DataFrame":
         """curves.csv: each probe after each trial, counted through the group's phases."""
         import pandas as pd
 
-        parts, width = [], len(self.probes)
+        parts = []
         for model, group, name in self._models_and_groups():
-            if only_group not in (None, group):
-                continue
-            curve = self.curve(model, group)
-            columns = {
-                "model": model,
-                "group": name,
-                "phase": np.repeat(np.array(curve.phases, int) + 1, width),
-                "trial": np.repeat(np.array(curve.trials, int), width),
-                "probe": pd.array(self.probes * len(curve.trials), "str"),
-                "value": curve.values.ravel(),
-                "ci": curve.ci.ravel(),
-            }
-            parts.append(pd.DataFrame(columns))
+            if only_group in (None, group):
+                curve = self.curve(model, group)
+                numbers = {"value": curve.values, "ci": curve.ci}
+                parts.append(_by_trial(model, name, curve, {"probe": self.probes}, numbers))
         return pd.concat(parts, ignore_index=True)
 
-    def structures(self) -> "DataFrame":
-        """structures.csv: the most probable sets of strong links."""
-        rows = (
-            (*place, rank, str(structure), len(structure.biases), structure.share)
-            for place, posterior in self._named_ends()
-            for rank, structure in enumerate(structures(posterior), 1)
-        )
-        return _table(rows, "group phase rank structure latents share")
+    def associabilities(self) -> "DataFrame | None":
+        """associabilities.csv: each unit's, after each trial. None if no model records any."""
+        import pandas as pd
 
-    def latents(self) -> "DataFrame":
-        """latents.csv: the posterior over the number of latents, weakly linked ones included."""
-        rows = (
-            (*place, size, share)
-            for place, posterior in self._named_ends()
-            for size, share in enumerate(posterior.sizes)
-        )
-        return _table(rows, "group phase latents share")
-
-    def sampling(self) -> "DataFrame":
-        """sampling.csv: how well the runs agree on each prediction."""
-        rows = (
-            (*place, probe, value, error, runs.min(), runs.max(), len(runs), found.sweeps)
-            for place, found in self._named_ends()
-            for probe, value, error, runs in zip(
-                self.probes, found.values, found.errors, found.by_run.T, strict=True
-            )
-        )
-        return _table(rows, "group phase probe value error lowest highest runs sweeps")
+        parts = []
+        for (model, group), learning in self.learning.items():
+            network, whose = learning.network, self.experiment.groups[group].name
+            cues = [written(unit) for unit in network.units for _ in network.outcomes]
+            labels = {"cue": cues, "outcome": network.outcomes * len(network.units)}
+            for name in network.rule.associabilities:
+                named = {**labels, "associability": [name] * len(cues)}
+                numbers = {"value": learning.recorded[name][1:]}
+                parts.append(_by_trial(model, whose, learning.curve(), named, numbers))
+        return pd.concat(parts, ignore_index=True) if parts else None
 
     def summary(self) -> "DataFrame":
         """Each probe at the end of training, with a column per model."""
+        import pandas as pd
+
         models, rows = self.experiment.models, []
         for index, group in enumerate(self.experiment.groups):
             last = [self.at_phase_ends(model, index)[0][-1] for model in models]
             rows += [(group.name, *row) for row in zip(self.probes, *last, strict=True)]
-        return _table(rows, " ".join(["group", "probe", *models]))
+        return pd.DataFrame(rows, columns=["group", "probe", *models])
 
     def tables(self) -> "dict[str, DataFrame]":
-        makers: list[Callable[[], DataFrame]] = [self.predictions, self.curves]
-        if LATENT in self.experiment.models:
-            makers += [self.structures, self.latents, self.sampling]
-        return {make.__name__: make() for make in makers}
+        tables = {"predictions": self.predictions(), "curves": self.curves()}
+        if (recorded := self.associabilities()) is not None:
+            tables["associabilities"] = recorded
+        for fit in self.fits.values():
+            tables |= fit.tables()
+        return tables
 
     def _models_and_groups(self) -> Iterator[tuple[str, int, str]]:
         for model in self.experiment.models:
             for index, group in enumerate(self.experiment.groups):
                 yield model, index, group.name
 
-    def _named_ends(self) -> Iterator[tuple[tuple[str, int], Posterior]]:
-        for (group, phase), posterior in self.phase_ends.items():
-            yield (self.experiment.groups[group].name, phase + 1), posterior
+    def _rule_notes(self) -> Iterator[Problem]:
+        experiment = self.experiment
+        for rule in experiment.rules:
+            groups = enumerate(experiment.groups)
+            if names := [g.name for at, g in groups if self.learning[rule.key, at].overshoots]:
+                message = (
+                    f"{rule.name} overshoots in {names[0]}: β times the summed salience of a "
+                    "compound is above 2, so its errors can grow. Lower α or β."
+                )
+                yield Problem("unstable", message, severity="warning")
+        only_cues = set(experiment.cues()) - set(experiment.outcomes())
+        for label, probe in experiment.all_probes().items():
+            if self.learning and probe.target in only_cues:
+                message = (
+                    f"The error-driven models predict only outcomes, so they give 0 for {label}: "
+                    f"{probe.target} never follows > in a trial."
+                )
+                yield Problem("cue-as-target", message, severity="note")
+                break
+        if any(np.diff(one.trials).max(initial=0) > 1 for one in self.learning.values()):
+            message = "The curves of long groups keep evenly spaced trials. Every trial was run."
+            yield Problem("thinned-curve", message, severity="note")
 
 
-def _table(rows: Iterable[tuple[Any, ...]], columns: str) -> "DataFrame":
+def _by_trial(
+    model: str, group: str, curve: Curve, labels: dict[str, list[str]], numbers: dict[str, Floats]
+) -> "DataFrame":
+    """A row for each point of the curve and each label."""
     import pandas as pd
 
-    return pd.DataFrame(list(rows), columns=columns.split())
+    width = len(next(iter(labels.values())))
+    columns = {
+        "model": model,
+        "group": group,
+        "phase": np.repeat(np.array(curve.phases, int) + 1, width),
+        "trial": np.repeat(np.array(curve.trials, int), width),
+        **{name: pd.array(words * len(curve.trials), "str") for name, words in labels.items()},
+        **{name: values.ravel() for name, values in numbers.items()},
+    }
+    return pd.DataFrame(columns)

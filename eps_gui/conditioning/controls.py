@@ -1,17 +1,18 @@
 """Controls that more than one conditioning tab uses."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QPushButton, QScrollArea, QWidget
 
-from eps_core.conditioning.design.editing import with_model
+from eps_core.conditioning.design.editing import phase_count, with_model
 from eps_core.conditioning.design.experiment import ConditioningExperiment
-from eps_core.conditioning.parameters import MODEL_HELP, MODELS
+from eps_core.conditioning.models.table import MODELS
 from eps_gui import theme
 from eps_gui.document import Document
 from eps_gui.widgets.buttons import button
+from eps_gui.widgets.choices import Choice
 from eps_gui.widgets.labels import Label, menu_text, tooltip
 
 
@@ -48,10 +49,10 @@ class ModelTicks(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self.boxes = {model: QCheckBox(name) for model, name in MODELS.items()}
+        self.boxes = {key: QCheckBox(model.name) for key, model in MODELS.items()}
         for model, box in self.boxes.items():
-            box.setAccessibleName(f"Run the {MODELS[model]} model")
-            box.setToolTip(tooltip(MODEL_HELP[model]))
+            box.setAccessibleName(f"Run the {MODELS[model].name} model")
+            box.setToolTip(tooltip(MODELS[model].help))
             box.clicked.connect(partial(self._tick, model))
         self.setLayout(row(*self.boxes.values()))
 
@@ -61,8 +62,30 @@ class ModelTicks(QWidget):
 
     def _tick(self, model: str, *_: object) -> None:
         on = self.boxes[model].isChecked()
-        label = f"{'Add' if on else 'Remove'} {MODELS[model]}"
+        label = f"{'Add' if on else 'Remove'} {MODELS[model].name}"
         self._document.edit(with_model(experiment_of(self._document), model, on), label)
+
+
+class GroupAndPhase(QWidget):
+    """Which group to show, and after which phase."""
+
+    def __init__(self, on_choice: Callable[[], object]) -> None:
+        super().__init__()
+        self.group = Choice("Group to show")
+        self.phase = Choice("Phase after which to show results")
+        self._boxes = boxed("Group", self.group), boxed("After", self.phase)
+        self.setLayout(row(*self._boxes))
+        for choice in (self.group, self.phase):
+            choice.chosen.connect(on_choice)
+
+    def offer(self, experiment: ConditioningExperiment, by_group: bool, by_phase: bool) -> None:
+        groups = experiment.groups
+        self.group.set_options({index: group.name for index, group in enumerate(groups)})
+        phases = len(groups[self.group.value].phases) if by_group else phase_count(experiment)
+        named = {phase: f"Phase {phase + 1}" for phase in range(phases)}
+        self.phase.set_options({None: "All training"} | named)
+        self._boxes[0].setVisible(by_group and len(groups) > 1)
+        self._boxes[1].setVisible(by_phase and phases > 1)
 
 
 class Chips(QScrollArea):

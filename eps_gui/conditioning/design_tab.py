@@ -11,9 +11,9 @@ from eps_core import groups
 from eps_core.base.numbers import parse_count
 from eps_core.base.problems import InputError
 from eps_core.conditioning.design import editing
-from eps_core.conditioning.design.experiment import ORDERS, ConditioningExperiment
+from eps_core.conditioning.design.experiment import ConditioningExperiment
+from eps_core.conditioning.design.group import ORDERS
 from eps_core.conditioning.design.notation import split_probes
-from eps_core.conditioning.parameters import LATENT, PRIOR_PRESETS
 from eps_gui import theme
 from eps_gui.conditioning.controls import ModelTicks, boxed, experiment_of, row
 from eps_gui.conditioning.grid import DesignGrid
@@ -42,8 +42,8 @@ class ConditioningDesignTab(Tab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.models = ModelTicks(self.document)
-        self.prior = Choice("Prior of the latent-variable model")
-        self.prior.setToolTip(tooltip("Sets the latent-variable model's sliders all at once."))
+        self.prior = Choice("Prior")
+        self.prior.setToolTip(tooltip("Sets the Bayesian model's sliders all at once."))
         self.probes = QLineEdit(placeholderText="every trained pattern, or list some: A, B, AB")
         self.probes.setAccessibleName("Probes")
         self.probes.setToolTip(tooltip(_PROBE_HELP))
@@ -97,11 +97,12 @@ class ConditioningDesignTab(Tab):
     def refresh(self) -> None:
         experiment = experiment_of(self.document)
         self.models.refresh()
-        preset = editing.prior_preset(experiment)
-        presets: dict[str | None, str] = {name: name for name in PRIOR_PRESETS}
-        self.prior.set_options(presets if preset else presets | {None: "Your own"})
-        self.prior.set_value(preset)
-        self._prior_box.setVisible(LATENT in experiment.models)
+        for model in experiment.samplers[:1]:
+            preset = editing.prior_name(experiment, model)
+            presets: dict[str | None, str] = {name: name for name in model.priors}
+            self.prior.set_options(presets if preset else presets | {None: "Your own"})
+            self.prior.set_value(preset)
+        self._prior_box.setVisible(bool(experiment.samplers))
         self.probes.setText(", ".join(experiment.probes))
         self.probes.setCursorPosition(0)
         wrong = any(problem.severity == "error" for problem in self.document.problems_at("probes"))
@@ -134,8 +135,8 @@ class ConditioningDesignTab(Tab):
             self.workspace.say(str(error), "error")
 
     def _set_prior(self, preset: str | None) -> None:
-        if preset:
-            self._edit("Choose prior", lambda e: editing.with_prior(e, preset))
+        if preset and (models := experiment_of(self.document).samplers):
+            self._edit("Choose prior", lambda e: editing.with_prior(e, models[0], preset))
 
     def _set_probes(self) -> None:
         if self.probes.isModified():

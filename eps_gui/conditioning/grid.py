@@ -22,7 +22,8 @@ from PySide6.QtWidgets import (
 
 from eps_core.base.problems import InputError
 from eps_core.conditioning.design import editing
-from eps_core.conditioning.design.experiment import ORDERS, ConditioningExperiment, Phase
+from eps_core.conditioning.design.experiment import ConditioningExperiment
+from eps_core.conditioning.design.group import ORDERS, RATE_SYMBOLS, Phase
 from eps_core.conditioning.design.notation import mistake_in
 from eps_gui import theme
 from eps_gui.widgets.labels import tooltip
@@ -140,8 +141,8 @@ def _mark(start: int, length: int, colour: str, wavy: bool = False) -> QTextLayo
 
 
 def _own_settings(phase: Phase) -> str:
-    numbers = {"delay": phase.delay or None, "β": phase.beta, "β−": phase.beta_absent}
-    words = [f"{k} {v:g}" for k, v in (numbers | {"λ": phase.lambda_}).items() if v is not None]
+    words = [f"delay {phase.delay:g}"] if phase.delay else []
+    words += [f"{RATE_SYMBOLS[key]} {value:g}" for key, value in phase.rates.items()]
     return ", ".join([ORDERS.get(phase.order, "").lower(), *words] if phase.order else words)
 
 

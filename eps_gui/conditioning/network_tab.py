@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout
 
-from eps_core.conditioning.parameters import LATENT, MODELS
+from eps_core.conditioning.models.table import MODELS
 from eps_core.conditioning.results import ConditioningResults
 from eps_core.figures.conditioning.diagram import stimulus_at
 from eps_core.figures.painter import Point
 from eps_gui import theme
-from eps_gui.conditioning.controls import Chips, boxed, row
+from eps_gui.conditioning.controls import Chips, GroupAndPhase, row
 from eps_gui.conditioning.structure_page import StructurePage
 from eps_gui.conditioning.units_page import UnitsPage
 from eps_gui.widgets.choices import Choice
@@ -26,19 +26,17 @@ class ConditioningNetworkTab(Tab):
         self._stimuli: list[str] = []
         self._fresh = True
         self.model = Choice("Model to show")
-        self.group = Choice("Group to show")
-        self.phase = Choice("Phase after which to show the structures")
+        self.place = GroupAndPhase(self.invalidate)
         self.cues = Chips("Present", checkable=True)
         self.notes = MessageLine(most=2)
         self.structures = StructurePage(workspace)
         self.units = UnitsPage(workspace)
         self._pages = QStackedWidget()
-        self._group_box, self._phase_box = boxed("Group", self.group), boxed("After", self.phase)
         hint = Label("Click a cue, here or in the picture, to turn it on or off.", "muted")
         column = QVBoxLayout(self)
         column.setContentsMargins(*[theme.MARGIN] * 4)
         column.setSpacing(theme.GAP)
-        column.addLayout(row("Model", self.model, self._group_box, self._phase_box, None))
+        column.addLayout(row("Model", self.model, self.place, None))
         column.addLayout(row("Present", self.cues, hint))
         column.addWidget(self.notes)
         column.addWidget(self._pages, 1)
@@ -46,8 +44,7 @@ class ConditioningNetworkTab(Tab):
         for page in (self.structures, self.units):
             self._pages.addWidget(page)
             page.chart.clicked.connect(self._click)
-        for choice in (self.model, self.group, self.phase):
-            choice.chosen.connect(self.invalidate)
+        self.model.chosen.connect(self.invalidate)
         self.cues.pressed.connect(lambda index: self._toggle(self.cues.caption(index)))
         self.document.loaded.connect(self._start_afresh)
         self.follow(workspace.results_changed, workspace.state_changed)
@@ -62,38 +59,29 @@ class ConditioningNetworkTab(Tab):
             self.units.show_nothing(self.workspace.why_no_results)
             return
         self._show_choices(results)
-        model, group = self.model.value, self.group.value
-        if model == LATENT:
-            self._stimuli = results.experiment.stimuli_of(group)
-            last = len(results.experiment.groups[group].phases) - 1
-            phase = last if self.phase.value is None else self.phase.value
+        model, group = self.model.value, self.place.group.value
+        if fit := results.fits.get(model):
+            training = results.experiment.training(group)
+            self._stimuli = list(training.stimuli())
+            end = (group, training.group.phase_shown(self.place.phase.value))
             self._pages.setCurrentWidget(self.structures)
-            self.structures.show_posterior(results.phase_ends.get((group, phase)), self._presented)
+            self.structures.show_posterior(fit.phase_ends.get(end), self._presented)
         else:
-            self._stimuli = results.learning[model, group].units.cues
+            self._stimuli = results.learning[model, group].network.cues
             self._pages.setCurrentWidget(self.units)
-            self.units.show_learning(results, model, group, self._presented)
+            self.units.show_learning(results.learning[model, group], self._presented)
         self.cues.set_captions(self._stimuli[:_MOST_CHIPS], self.on)
-        codes = {"runs-disagree", "latent-cap", "narrow-search"} | (
-            set() if self.workspace.running else {"unfinished"}
-        )
-        self.notes.show_problems(n for n in results.notes if model == LATENT and n.code in codes)
+        notes, running = fit.notes() if fit else (), self.workspace.running
+        self.notes.show_problems(n for n in notes if not running or n.code != "unfinished")
 
     def _show_choices(self, results: ConditioningResults) -> None:
         experiment = results.experiment
-        self.model.set_options({model: MODELS[model] for model in experiment.models})
-        self.group.set_options({index: group.name for index, group in enumerate(experiment.groups)})
-        phases = range(len(experiment.groups[self.group.value].phases))
-        self.phase.set_options({None: "All training"} | {n: f"Phase {n + 1}" for n in phases})
+        self.model.set_options({model: MODELS[model].name for model in experiment.models})
         if self._fresh:
-            self._fresh, self.on = (
-                False,
-                frozenset(next(iter(experiment.all_probes().values())).cues),
-            )
-            self.model.set_value(LATENT)
-            self.phase.set_value(None)
-        self._group_box.setVisible(len(experiment.groups) > 1)
-        self._phase_box.setVisible(len(phases) > 1 and self.model.value == LATENT)
+            self._fresh, self.on = False, frozenset(experiment.all_probes()[results.probes[0]].cues)
+            self.model.set_value(next(iter(results.fits), None))
+            self.place.phase.set_value(None)
+        self.place.offer(experiment, by_group=True, by_phase=self.model.value in results.fits)
 
     @property
     def _presented(self) -> frozenset[str]:

@@ -9,8 +9,10 @@ from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QLineEdit, QVBoxLa
 from eps_core.base import limits
 from eps_core.base.numbers import parse_count, parse_number
 from eps_core.base.problems import InputError
+from eps_core.base.wording import counted
 from eps_core.conditioning.design import editing
-from eps_core.conditioning.design.experiment import ORDERS, ConditioningExperiment, Phase
+from eps_core.conditioning.design.experiment import ConditioningExperiment
+from eps_core.conditioning.design.group import ORDERS, Phase
 from eps_core.conditioning.design.notation import US, Trial, parse_cell, stimulus_name, written
 from eps_core.conditioning.design.order import trial_order
 from eps_gui import theme
@@ -111,7 +113,7 @@ class PhaseCard(QFrame):
     def show_cell(self, group: int, phase: int) -> None:
         self._place, experiment = (group, phase), experiment_of(self._document)
         given = self._phase
-        size = f"{given.cell.size:,} {'trial' if given.cell.size == 1 else 'trials'}"
+        size = counted(given.cell.size, "trial")
         self.heading.setText(f"{experiment.groups[group].name}, phase {phase + 1}: {size}")
         self.messages.show_problems(self._document.problems_at("group", group, "phases", phase))
         self.present.set_captions([f"{n}{trial}" for n, trial in given.cell.trials[:_MOST_CHIPS]])
@@ -216,6 +218,6 @@ def _order_text(experiment: ConditioningExperiment, group: int, phase: int) -> s
         return "Type trials into the cell, such as 10A+ 10AB-, or build them below."
     if given.cell.size > limits.CONDITIONING_TRIALS or experiment.seed < 0:
         return ""
-    trials = trial_order(experiment, group, phase)
+    trials = trial_order(experiment.training(group), phase)
     lead = "One random order: " * experiment.order_of(given).startswith("random")
     return lead + " ".join(map(str, trials[:_PREVIEWED])) + " …" * (len(trials) > _PREVIEWED)

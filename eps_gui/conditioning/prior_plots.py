@@ -7,22 +7,22 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from eps_core.base.parameter import Value
-from eps_core.conditioning.models.latent.prior_shapes import SHAPES, Shape, prior_shape
-from eps_core.conditioning.parameters import find_parameter
+from eps_core.conditioning.models.interface import Sampler, Shape
+from eps_core.conditioning.models.table import MODELS, find_parameter
 from eps_gui import theme
 from eps_gui.widgets.labels import tooltip
 
 
 class PriorPlot(QWidget):
-    def __init__(self, key: str) -> None:
+    def __init__(self, model: Sampler, key: str) -> None:
         super().__init__()
-        self._key = key
+        self._model, self._shape_of = model, model.shapes[key.partition(".")[2]]
         self.shape: Shape | None = None
         self.setFixedSize(64, 24)
         self.setAccessibleName(f"Plot of {find_parameter(key).name}")
 
     def show_settings(self, settings: Mapping[str, Value]) -> None:
-        if (shape := prior_shape(self._key, settings)) != self.shape:
+        if (shape := self._shape_of(self._model.settings(settings))) != self.shape:
             self.shape = shape
             self.setToolTip(tooltip(shape.caption))
             self.setAccessibleDescription(shape.caption)
@@ -58,4 +58,6 @@ class PriorPlot(QWidget):
 
 
 def prior_plot(key: str) -> PriorPlot | None:
-    return PriorPlot(key) if key in SHAPES else None
+    owner, _, name = key.partition(".")
+    model = MODELS.get(owner)
+    return PriorPlot(model, key) if isinstance(model, Sampler) and name in model.shapes else None

@@ -1,23 +1,19 @@
 """The Results tab of a conditioning experiment."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from pandas import DataFrame
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout
 
-from eps_core.conditioning.design.editing import phase_count
-from eps_core.conditioning.parameters import LATENT, MODELS
+from eps_core.conditioning.design.experiment import ConditioningExperiment
+from eps_core.conditioning.models.interface import Sampler
+from eps_core.conditioning.models.table import MODELS
 from eps_core.conditioning.results import ConditioningResults
-from eps_core.figures.chart import Chart
-from eps_core.figures.conditioning.bars import has_small_effects, probe_bars
-from eps_core.figures.conditioning.curves import learning_curves
-from eps_core.figures.conditioning.posterior import latent_counts, sampler_checks
+from eps_core.views.conditioning import CHARTS, Focus, has_small_effects
 from eps_gui import theme
-from eps_gui.conditioning.controls import ModelTicks, boxed, experiment_of, row
+from eps_gui.conditioning.controls import GroupAndPhase, ModelTicks, experiment_of, row
 from eps_gui.widgets.chart_view import ChartView
-from eps_gui.widgets.choices import Choice, Segments
+from eps_gui.widgets.choices import Segments
 from eps_gui.widgets.fold import Fold
 from eps_gui.widgets.labels import tooltip
 from eps_gui.widgets.message_line import MessageLine
@@ -25,62 +21,50 @@ from eps_gui.widgets.tab import Tab
 from eps_gui.widgets.table_view import TableView
 from eps_gui.workspace import Workspace
 
-_VIEWS = {"probes": "Probes", "curves": "Learning curves", "latents": "Number of causes"}
-_CURVE_POINTS = f"{LATENT}.curve_points"
 _REFITS = 5
-_HEADINGS = {name: name.capitalize() for name in ("model", "group", "phase", "trial", "probe")}
-_HEADINGS |= {"value": "Value", "ci": "± 95%", "latents": "Causes", "share": "Posterior"}
+_HEADINGS = {"ci": "± 95%", "latents": "Causes", "latent": "Cause", "share": "Posterior"}
+_FORMATS = dict.fromkeys(("value", "ci", "share", "weight", "log_likelihood"), "{:z.3f}".format)
 _TIPS = {"ci": "Half the 95% interval: over random orders, or over the sampler's runs."}
-_NEEDS_LATENT = "Tick the latent-variable model to see this."
-_NO_ESTIMATE = "The latent-variable model has no estimate yet."
 
 
 class ConditioningResultsTab(Tab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.view = Segments("Chart", _VIEWS)
+        self.view = Segments("Chart", {key: kind.caption for key, kind in CHARTS.items()})
         self.models = ModelTicks(self.document)
-        self.phase = Choice("Phase after which to show results")
-        self.group = Choice("Group whose curves to show")
+        self.place = GroupAndPhase(self.invalidate)
         self.own_scales = _tick("Fit each axis", "Scale each model's axis to show small effects.")
         self.refit = _tick(
-            "Refit the latent-variable model along the way",
-            f"It does not learn trial by trial. This fits it afresh at {_REFITS} points of each "
-            "phase, which takes longer.",
+            "Refit along the way",
+            f"A Bayesian model does not learn trial by trial. This fits it afresh at {_REFITS} "
+            "points of each phase, which takes longer.",
         )
         self.notes = MessageLine()
         self.chart = ChartView(workspace, "Conditioning results")
         self.table = TableView(workspace, "The numbers behind the chart")
         self.table.setFixedHeight(170)
-        self.checks = ChartView(workspace, "Sampler checks", titled=False)
-        self.checks.setFixedHeight(210)
         self.table_fold = Fold("Table", self.table)
-        self.checks_fold = Fold("Sampler checks: traces and swap rates", self.checks)
         self._lay_out()
 
-        for choice in (self.view, self.phase, self.group):
-            choice.chosen.connect(self.invalidate)
+        self.view.chosen.connect(self.invalidate)
         self.own_scales.clicked.connect(self._choose_scales)
         self.document.loaded.connect(self._forget_scales)
         self.refit.clicked.connect(self._ask_for_refits)
         self.chart.drawn.connect(self._show_table)
-        self.table_fold.button.toggled.connect(partial(self._keep_one_open, self.checks_fold))
-        self.checks_fold.button.toggled.connect(partial(self._keep_one_open, self.table_fold))
+        self.table_fold.button.toggled.connect(self._show_table)
         self._shown: object = None
         self._scales_chosen = False  # by the user; until then they suit the results
         self.follow(workspace.results_changed, workspace.state_changed)
 
     def _lay_out(self) -> None:
-        self._phase_box, self._group_box = boxed("After", self.phase), boxed("Group", self.group)
         column = QVBoxLayout(self)
         column.setContentsMargins(*[theme.MARGIN] * 4)
         column.setSpacing(6)
-        column.addLayout(row(self.view, None, self.models))
-        column.addLayout(row(self._phase_box, self._group_box, self.own_scales, self.refit, None))
+        column.addLayout(row(self.view, None))
+        column.addLayout(row(self.place, self.own_scales, self.refit, None, self.models))
         column.addWidget(self.notes)
         column.addWidget(self.chart, 1)
         column.addWidget(self.table_fold)
-        column.addWidget(self.checks_fold)
 
     def refresh(self) -> None:
         results = self.workspace.results_if(ConditioningResults)
@@ -88,49 +72,28 @@ class ConditioningResultsTab(Tab):
         if results is None:
             self._shown = None
             self.notes.clear()
-            for view in (self.chart, self.checks):
-                view.set_chart(None, self.workspace.why_no_results)
+            self.chart.set_chart(None, self.workspace.why_no_results)
             return
         # While sampling goes on, the status bar says so. The note is for a run that was stopped.
         running = self.workspace.running
         self.notes.show_problems(n for n in results.notes if not running or n.code != "unfinished")
         if results.finished and not self._scales_chosen:
             self.own_scales.setChecked(has_small_effects(results))
-        phase, group = self.phase.value, self.group.value
-        wanted = (results, self.view.value, phase, group, self.own_scales.isChecked())
-        if wanted != self._shown:
-            self._shown = wanted
-            self.chart.set_chart(*self._chart_of(results))
-            last = len(results.experiment.groups[group].phases) - 1
-            end = (group, last if phase is None else min(phase, last))
-            checks = partial(sampler_checks, results, *end) if end in results.phase_ends else None
-            self.checks.set_chart(checks, _NO_ESTIMATE)
+        kind, place = CHARTS[self.view.value], self.place
+        focus = Focus(results, place.group.value, place.phase.value, self.own_scales.isChecked())
+        if (kind, focus) != self._shown:
+            self._shown = (kind, focus)
+            chart = partial(kind.make, focus) if kind.is_ready(focus) else None
+            self.chart.set_chart(chart, _why_no_posterior(results))
 
     def _show_controls(self, results: ConditioningResults | None) -> None:
         current, view = experiment_of(self.document), self.view.value
         shown = results.experiment if results else current
-        phases, latent = phase_count(shown), LATENT in shown.models
         self.models.refresh()
-        self.phase.set_options(
-            {None: "All training"} | {n: f"Phase {n + 1}" for n in range(phases)}
-        )
-        self.group.set_options({index: group.name for index, group in enumerate(shown.groups)})
-        checking = latent and self.checks_fold.button.isChecked()
-        self._phase_box.setVisible(phases > 1 and (view != "curves" or checking))
-        self._group_box.setVisible(len(shown.groups) > 1 and (view == "curves" or checking))
+        self.place.offer(shown, CHARTS[view].by_group, CHARTS[view].by_phase)
         self.own_scales.setVisible(view == "probes")
-        self.refit.setVisible(view == "curves" and latent)
-        self.refit.setChecked(current.model.get(_CURVE_POINTS, 1) != 1)
-        self.checks_fold.setVisible(latent)
-
-    def _chart_of(self, results: ConditioningResults) -> tuple[Callable[[], Chart] | None, str]:
-        if self.view.value == "probes":
-            return partial(probe_bars, results, self.phase.value, self.own_scales.isChecked()), ""
-        if self.view.value == "curves":
-            return partial(learning_curves, results, self.group.value), ""
-        if results.phase_ends:
-            return partial(latent_counts, results, self.phase.value), ""
-        return None, _NO_ESTIMATE if LATENT in results.experiment.models else _NEEDS_LATENT
+        self.refit.setVisible(view == "curves" and bool(shown.samplers))
+        self.refit.setChecked(any(current.model.get(key, 1) != 1 for key in _refit_keys(current)))
 
     def _choose_scales(self) -> None:
         self._scales_chosen = True
@@ -140,27 +103,31 @@ class ConditioningResultsTab(Tab):
         self._scales_chosen = False
         self.own_scales.setChecked(False)
 
-    def _show_table(self) -> None:
-        table: DataFrame | None = self.chart.chart.table if self.chart.chart else None
+    def _show_table(self, *_: object) -> None:
         if self.table_fold.button.isChecked():
-            three = "{:z.3f}".format
-            formats = {"model": MODELS.__getitem__, "value": three, "ci": three, "share": three}
-            self.table.set_table(table, _HEADINGS, formats, _TIPS)
-
-    def _keep_one_open(self, other: Fold, opened: bool) -> None:
-        """There is room for one fold under a readable chart."""
-        if opened:
-            other.set_open(False)
-        self._show_table()
-        self.invalidate()
+            table = self.chart.chart.table if self.chart.chart else None
+            columns = () if table is None else table.columns
+            headings = {name: name.replace("_", " ").capitalize() for name in columns} | _HEADINGS
+            formats = {**_FORMATS, "model": lambda key: MODELS[key].name}
+            self.table.set_table(table, headings, formats, _TIPS)
 
     def _ask_for_refits(self) -> None:
         experiment = experiment_of(self.document)
-        model = {key: value for key, value in experiment.model.items() if key != _CURVE_POINTS}
-        model |= {_CURVE_POINTS: _REFITS} if self.refit.isChecked() else {}
+        refits = dict.fromkeys(_refit_keys(experiment), _REFITS)
+        model = {key: value for key, value in experiment.model.items() if key not in refits}
+        model |= refits if self.refit.isChecked() else {}
         self.document.edit(replace(experiment, model=model), "Change curve points")
         if not self.workspace.live:
             self.workspace.run()
+
+
+def _refit_keys(experiment: ConditioningExperiment) -> list[str]:
+    return [f"{model.key}.curve_points" for model in experiment.samplers]
+
+
+def _why_no_posterior(results: ConditioningResults) -> str:
+    able = " or ".join(model.name for model in MODELS.values() if isinstance(model, Sampler))
+    return "There is no estimate yet." if results.fits else f"Tick {able} to see this."
 
 
 def _tick(text: str, tip: str) -> QCheckBox:

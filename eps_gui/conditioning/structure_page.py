@@ -5,9 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout, QWidget
 
+from eps_core.base.wording import percent
 from eps_core.conditioning.models.latent.posterior import Posterior
 from eps_core.conditioning.models.latent.structures import Structure, respond, structures
-from eps_core.figures.conditioning.networks import percent, responding_structure
+from eps_core.views.conditioning import structure_chart
 from eps_gui import theme
 from eps_gui.runner import Lane
 from eps_gui.widgets.chart_view import ChartView
@@ -89,13 +90,13 @@ class StructurePage(QWidget):
         assert self._found
         posterior, on, found, _ = self._found
         structure = found[self.list.currentRow()]
-        self.chart.set_chart(partial(responding_structure, structure, posterior.inference, on))
+        self.chart.set_chart(partial(structure_chart, structure, posterior.inference, on))
 
 
 def _caption(structure: Structure) -> str:
     """Lines break between causes, not inside them."""
     causes = str(structure).replace(" ", "\u00a0").replace("]\u00a0[", "] [")
-    text = f"{percent(structure.share)}   {causes}"
+    text = f"{percent(structure.share, 0)}   {causes}"
     return textwrap.fill(text, 36, subsequent_indent=" " * 9, break_long_words=False)
 
 
@@ -108,9 +109,5 @@ def _examine(posterior: Posterior, on: frozenset[str]) -> _Found:
         for name, chance in zip(inference.stimuli, chances, strict=True)
         if name in inference.reinforcers - on
     ]
-    return (
-        posterior,
-        on,
-        structures(posterior),
-        "\n".join(lines[:5]) or "Every outcome is presented.",
-    )
+    prediction = "\n".join(lines[:5]) or "Every outcome is presented."
+    return posterior, on, structures(posterior), prediction

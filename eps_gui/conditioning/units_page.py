@@ -7,8 +7,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
 
 from eps_core.conditioning.learning import Learning
-from eps_core.conditioning.results import ConditioningResults
-from eps_core.figures.conditioning.networks import unit_network
+from eps_core.views.conditioning import units_chart
 from eps_gui import theme
 from eps_gui.conditioning.controls import row
 from eps_gui.widgets.buttons import button
@@ -25,7 +24,6 @@ class UnitsPage(QWidget):
         super().__init__()
         self._learning: Learning | None = None
         self._on: frozenset[str] = frozenset()
-        self._ends: list[int] = []
         self.chart = ChartView(workspace, "Units and weights")
         self.play = button("Play", self._play_or_pause, "Watch the weights change, trial by trial.")
         self.play.setIcon(theme.icon("run"))
@@ -47,14 +45,11 @@ class UnitsPage(QWidget):
         self.position.clear()
         self.chart.set_chart(None, why)
 
-    def show_learning(
-        self, results: ConditioningResults, model: str, group: int, on: frozenset[str]
-    ) -> None:
-        learning = results.learning[model, group]
+    def show_learning(self, learning: Learning, on: frozenset[str]) -> None:
         if learning is self._learning and on == self._on:
             return
         at_end = self._learning is None or self.trial.value() == self.trial.maximum()
-        self._learning, self._on, self._ends = learning, on, results.trials_by_phase(group)
+        self._learning, self._on = learning, on
         self.trial.setMaximum(len(learning.trials) - 1)
         if at_end:
             self.trial.setValue(self.trial.maximum())
@@ -65,12 +60,12 @@ class UnitsPage(QWidget):
 
     def _draw(self) -> None:
         if learning := self._learning:
-            point = self.trial.value()
+            point, ends = self.trial.value(), learning.network.training.group.ends
             trial = learning.trials[point]
-            phase = 1 + sum(end < trial for end in self._ends)
-            where = f", phase {phase}" if trial and len(self._ends) > 1 else ""
-            self.position.setText(f"Trial {trial:,} of {self._ends[-1]:,}{where}")
-            self.chart.set_chart(partial(unit_network, learning, point, self._on))
+            phase = 1 + sum(end < trial for end in ends)
+            where = f", phase {phase}" if trial and len(ends) > 1 else ""
+            self.position.setText(f"Trial {trial:,} of {ends[-1]:,}{where}")
+            self.chart.set_chart(partial(units_chart, learning, point, self._on))
 
     def _play_or_pause(self) -> None:
         playing = self._clock.isActive()

@@ -1,7 +1,8 @@
 """Short ways to make and run conditioning experiments in tests."""
 
 from eps_core.base.jobs import finish
-from eps_core.conditioning.design.experiment import ConditioningExperiment, Group, Phase
+from eps_core.conditioning.design.experiment import ConditioningExperiment
+from eps_core.conditioning.design.group import Group, Phase
 from eps_core.conditioning.simulation import simulate
 
 RIVALS = ("rescorla-wagner", "added-elements", "pearce")

@@ -6,9 +6,11 @@ from typing import Any
 
 from eps_core.base import limits
 from eps_core.base.problems import InputError
-from eps_core.conditioning.design.experiment import ConditioningExperiment, Group, Phase
+from eps_core.conditioning.design.experiment import ConditioningExperiment
+from eps_core.conditioning.design.group import Group, Phase
 from eps_core.conditioning.design.notation import Cell, Trial, cell_text, parse_cell
-from eps_core.conditioning.parameters import MODELS, PRIOR_KEYS, PRIOR_PRESETS, find_parameter
+from eps_core.conditioning.models.interface import Sampler
+from eps_core.conditioning.models.table import MODELS
 
 _SHUFFLE_MARKS = {None: "", "random": "rand/", "random-miniblocks": "!"}
 
@@ -98,13 +100,17 @@ def with_model(experiment: ConditioningExperiment, model: str, on: bool) -> Cond
     return replace(experiment, models=tuple(name for name in MODELS if name in chosen))
 
 
-def with_prior(experiment: ConditioningExperiment, preset: str) -> ConditioningExperiment:
-    others = {key: value for key, value in experiment.model.items() if key not in PRIOR_KEYS}
-    return replace(experiment, model={**others, **PRIOR_PRESETS[preset]})
+def with_prior(
+    experiment: ConditioningExperiment, model: Sampler, name: str
+) -> ConditioningExperiment:
+    reset = {f"{model.key}.{key}" for key in model.prior_keys}
+    others = {key: value for key, value in experiment.model.items() if key not in reset}
+    changes = {f"{model.key}.{key}": value for key, value in model.priors[name].items()}
+    return replace(experiment, model=others | changes)
 
 
-def prior_preset(experiment: ConditioningExperiment) -> str | None:
-    """The name of the preset that the shared prior equals, if any."""
-    usual = {key: find_parameter(key).default for key in PRIOR_KEYS}
-    own = {key: experiment.model.get(key, value) for key, value in usual.items()}
-    return next((name for name, changes in PRIOR_PRESETS.items() if usual | changes == own), None)
+def prior_name(experiment: ConditioningExperiment, model: Sampler) -> str | None:
+    """That of the model's prior which the shared settings equal, if any."""
+    own = model.settings(experiment.model)
+    priors = {name: with_prior(experiment, model, name).model for name in model.priors}
+    return next((name for name, given in priors.items() if model.settings(given) == own), None)

@@ -6,17 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from eps_core.conditioning.design.experiment import ConditioningExperiment
+from eps_core.conditioning.design.group import Training
 from eps_core.conditioning.design.notation import Trial
-
-
-def is_random(experiment: ConditioningExperiment, group: int) -> bool:
-    """Whether shuffling can change anything in this group."""
-    return any(
-        experiment.order_of(phase).startswith("random")
-        and len({trial for count, trial in phase.cell.trials if count}) > 1
-        for phase in experiment.groups[group].phases
-    )
 
 
 def arrange(counts: Sequence[int], order: str) -> NDArray[np.int16]:
@@ -35,21 +26,19 @@ def arrange(counts: Sequence[int], order: str) -> NDArray[np.int16]:
     return written[np.argsort(times, kind="stable")]
 
 
-def sequences(
-    experiment: ConditioningExperiment, group: int, phase: int, orders: int = 1
-) -> NDArray[np.int16]:
+def sequences(training: Training, phase: int, orders: int = 1) -> NDArray[np.int16]:
     """[order, trial] → place in the phase's written list. Row 0 does not depend on `orders`."""
-    given = experiment.groups[group].phases[phase]
-    counts, order = [count for count, _ in given.cell.trials], experiment.order_of(given)
+    counts = [count for count, _ in training.group.phases[phase].cell.trials]
+    order = training.orders[phase]
     rows = np.tile(arrange(counts, order), (orders, 1))
     if order.startswith("random") and rows.size:
         blocks = math.gcd(*counts) if order.endswith("miniblocks") else 1
-        generator = np.random.default_rng([experiment.seed, group, phase])
+        generator = np.random.default_rng([training.seed, training.number, phase])
         rows = generator.permuted(rows.reshape(orders * blocks, -1), axis=1).reshape(orders, -1)
     return rows
 
 
-def trial_order(experiment: ConditioningExperiment, group: int, phase: int) -> list[Trial]:
+def trial_order(training: Training, phase: int) -> list[Trial]:
     """A phase's trials one by one. Of random orders, this is the first."""
-    written = experiment.groups[group].phases[phase].cell.trials
-    return [written[place][1] for place in sequences(experiment, group, phase)[0].tolist()]
+    written = training.group.phases[phase].cell.trials
+    return [written[place][1] for place in sequences(training, phase)[0].tolist()]

@@ -1,18 +1,16 @@
 """Everything that can be wrong with a conditioning experiment, as data."""
 
-import math
 from collections.abc import Iterator, Mapping
 
 from eps_core.base import limits
 from eps_core.base.numbers import show_number
 from eps_core.base.parameter import Value
 from eps_core.base.problems import Field, InputError, Problem, errors_in, suggest
-from eps_core.conditioning.design.experiment import ORDERS, ConditioningExperiment, Phase
+from eps_core.conditioning.design.experiment import ConditioningExperiment
+from eps_core.conditioning.design.group import ORDERS, Phase
 from eps_core.conditioning.design.notation import US, Cell, Probe, mistake_in, parse_probe
-from eps_core.conditioning.parameters import BLOCK_TRIALS, LATENT, MODELS, find_parameter
+from eps_core.conditioning.models.table import MODELS, find_parameter
 
-LATENT_STIMULI = 16
-DRIFT_BLOCKS = 200
 TRIAL_TYPES = 500
 PROBES = 200
 RANDOM_ORDERS = 10_000
@@ -101,7 +99,7 @@ def _sizes(experiment: ConditioningExperiment) -> Iterator[Problem]:
     def limit(message: str, *field: str | int) -> list[Problem]:
         return [Problem("limit", message, field)]
 
-    types = experiment.trial_types()
+    types = experiment.trial_types
     if not types:
         message = "There are no trials yet. Give a phase some, such as 10A+."
         yield Problem("no-trials", message, ("group", 0, "phases", 0))
@@ -128,21 +126,8 @@ def _too_large(experiment: ConditioningExperiment, index: int) -> str:
     if shuffled and group.size * experiment.orders > SHUFFLED_TRIALS:
         most = SHUFFLED_TRIALS // group.size
         return f"With {group.size:,} trials, at most {most:,} random orders can be averaged."
-    if LATENT not in experiment.models:
-        return ""
-    if (stimuli := len(experiment.stimuli_of(index))) > LATENT_STIMULI:
-        return (
-            f"The latent-variable model takes at most {LATENT_STIMULI} stimuli, outcomes and "
-            f"probed cues included, and this group has {stimuli}. Use fewer, or leave that "
-            "model out."
-        )
-    blocks = sum(math.ceil(phase.cell.size / BLOCK_TRIALS) for phase in group.phases)
-    if blocks > DRIFT_BLOCKS and experiment.settings(index)[f"{LATENT}.drift"]:
-        return (
-            f"Drift takes at most {DRIFT_BLOCKS} blocks of {BLOCK_TRIALS} trials, and this group "
-            f"has {blocks:,}. Use fewer trials, or set drift to 0."
-        )
-    return ""
+    refusals = (model.too_large(experiment.training(index, model)) for model in experiment.samplers)
+    return next(filter(None, refusals), "")
 
 
 def _advice(experiment: ConditioningExperiment) -> Iterator[Problem]:
@@ -158,15 +143,22 @@ def _advice(experiment: ConditioningExperiment) -> Iterator[Problem]:
         if not group.size:
             message = f"{group.name} has no trials, so it shows what an untrained animal predicts."
             yield Problem("empty-group", message, ("group", index), "warning")
-        drifts = LATENT in experiment.models and experiment.settings(index)[f"{LATENT}.drift"]
         for number, phase in enumerate(group.phases):
             field = ("group", index, "phases", number)
             if phase.cell.unsigned and signs_expected:
                 message = f"A trial has neither + nor -, and is read as {phase.cell.unsigned[0]}."
                 yield Problem("no-sign", message, field, "warning")
-            if phase.delay and not drifts:
-                message = "A delay affects only the latent-variable model, with drift above 0."
+            if phase.delay and (message := _idle_delay(experiment, index)):
                 yield Problem("idle-delay", message, (*field, "delay"), "note")
+
+
+def _idle_delay(experiment: ConditioningExperiment, group: int) -> str:
+    able = [model for model in MODELS.values() if model.delays_need]
+    chosen = (model for model in able if model.key in experiment.models)
+    if any(experiment.training(group, model).settings[model.delays_need] for model in chosen):
+        return ""
+    who = " or ".join(f"the {m.name} model, with {m.delays_need} above 0" for m in able)
+    return f"A delay affects only {who}."
 
 
 def _unused_saliences(

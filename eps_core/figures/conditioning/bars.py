@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from eps_core.conditioning.parameters import MODELS
+from eps_core.conditioning.models.table import MODELS
 from eps_core.conditioning.results import ConditioningResults
 from eps_core.figures import marks
 from eps_core.figures.chart import Chart
@@ -23,18 +23,12 @@ def probe_bars(
     """
     experiment, probes = results.experiment, results.probes[: common.MOST_PROBES]
     models, groups = experiment.models, experiment.groups[: common.MOST_GROUPS]
-    last = [len(group.phases) - 1 for group in experiment.groups]
-    shown = last if phase is None else [min(phase, end) for end in last]
-    both = np.array(
-        [
-            [
-                [part[shown[g]] for part in results.at_phase_ends(model, g)]
-                for g in range(len(groups))
-            ]
-            for model in models
-        ]
-    )[..., : len(probes)]
-    values, ci = both[:, :, 0], both[:, :, 1]  # [model, group, probe]
+    shown = [group.phase_shown(phase) for group in experiment.groups]
+    ends = [
+        [np.array(results.at_phase_ends(model, g))[:, shown[g]] for g in range(len(groups))]
+        for model in models
+    ]
+    values, ci = np.moveaxis(np.array(ends)[..., : len(probes)], 2, 0)  # [model, group, probe]
     limits = [common.value_limits(values)] * len(models)
     if own_scales:
         limits = [_fitted(own, own + half) for own, half in zip(values, ci, strict=True)]
@@ -50,19 +44,17 @@ def probe_bars(
         return (figure.get_figwidth() * 72 / style.font_size - 5) / columns(figure) / len(probes)
 
     def draw(figure: Figure, style: Style) -> None:
-        grid = figure.subplots(
-            len(models) // columns(figure), columns(figure), squeeze=False, sharey=not own_scales
-        )
+        panels = common.panels(figure, len(models), columns(figure), share_y=not own_scales)
         labels = [marks.shorten(probe, 22) for probe in probes]
         tilted = 0.68 * max(map(len, labels)) > room(figure, style)
-        for axes, model, span in zip(grid.ravel(), models, limits, strict=True):
-            axes.set(title=MODELS[model], ylim=span, xlim=(-0.6, len(probes) - 0.4))
+        for axes, model, span in zip(panels, models, limits, strict=True):
+            axes.set(title=MODELS[model].name, ylim=span, xlim=(-0.6, len(probes) - 0.4))
             axes.set_xticks(range(len(probes)), labels)
             if tilted:
                 axes.set_xticklabels(labels, rotation=35, ha="right", rotation_mode="anchor")
             axes.grid(axis="y")
             axes.axhline(0, color=style.muted, linewidth=0.7)
-        figure.supylabel(common.value_label(models))
+        figure.supylabel(common.value_label(experiment))
         if len(groups) > 1:
             marks.legend(figure, [Patch(**style.bar(g)) for g in range(len(groups))], names, style)
 
@@ -76,11 +68,8 @@ def probe_bars(
                     marks.intervals(axes, x, heights - half, heights + half, width * 0.3, style)
                 for place, height, reach in zip(x, heights, half, strict=True):
                     if ems > 2.1 and abs(height) < 10:
-                        axes.annotate(
-                            _number(height, tight=ems < 2.8), (place, max(0, height + reach)),
-                            (0, 2), textcoords="offset points", ha="center", va="bottom",
-                            size=style.font_size * 0.8, in_layout=False, annotation_clip=False,
-                        )  # fmt: skip
+                        text, top = _number(height, tight=ems < 2.8), max(0, height + reach)
+                        marks.number(axes, place, top, text, style.font_size * 0.8, 2)
             waiting = np.isnan(own).all() and not results.finished
             if waiting or not own.any():
                 word = "No estimate yet" if waiting else "All 0"
@@ -99,12 +88,6 @@ def probe_bars(
         ("probes", models, tuple(names), tuple(probes), tuple(limits), own_scales),
         aspect=0.45 if one_row or len(models) == 1 else 0.7,
     )
-
-
-def has_small_effects(results: ConditioningResults) -> bool:
-    """Whether the latent-variable model's bars would be too low to compare on an axis up to 1."""
-    highest = max((found.values.max() for found in results.phase_ends.values()), default=1)
-    return bool(0.01 < highest < 0.25)
 
 
 def _number(value: float, tight: bool) -> str:

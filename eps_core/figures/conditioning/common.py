@@ -1,25 +1,23 @@
 """What the conditioning charts share."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from eps_core.conditioning.parameters import LATENT
-from eps_core.conditioning.results import ConditioningResults
+from eps_core.conditioning.design.experiment import ConditioningExperiment
 
 # More than these cannot be read in one chart. Its title says so, and the tables hold them all.
 MOST_GROUPS = 12
 MOST_PROBES = 16
 
 
-def value_label(models: Sequence[str]) -> str:
-    if LATENT not in models:
+def value_label(experiment: ConditioningExperiment) -> str:
+    if not experiment.samplers:
         return "Associative strength"
-    return "Probability" if len(models) == 1 else "Strength or probability"
+    return "Strength or probability" if experiment.rules else "Probability"
 
 
 def value_limits(*values: ArrayLike) -> tuple[float, float]:
@@ -39,9 +37,9 @@ def omissions(groups: int, probes: int) -> str:
     return f" (first {' and '.join(cut)})" if cut else ""
 
 
-def moment(results: ConditioningResults, group: int, phase: int) -> str:
+def moment(experiment: ConditioningExperiment, group: int, phase: int) -> str:
     """For a title: "Control, after phase 2", less whatever goes without saying."""
-    groups = results.experiment.groups
+    groups = experiment.groups
     words = [groups[group].name] * (len(groups) > 1)
     words += [f"after phase {phase + 1}"] * (len(groups[group].phases) > 1)
     return (": " if len(groups) > 1 else " ") + ", ".join(words) if words else ""
@@ -52,10 +50,11 @@ def is_strip(figure: Figure) -> bool:
     return figure.get_figwidth() > 3.3 * figure.get_figheight()
 
 
-def panels(figure: Figure, count: int, columns: int, share_x: bool = False) -> list[Axes]:
-    grid = figure.subplots(
-        math.ceil(count / columns), columns, squeeze=False, sharey=True, sharex=share_x
-    )
+def panels(
+    figure: Figure, count: int, columns: int, share_x: bool = False, share_y: bool = True
+) -> list[Axes]:
+    rows = math.ceil(count / columns)
+    grid = figure.subplots(rows, columns, squeeze=False, sharex=share_x, sharey=share_y)
     for spare in grid.ravel()[count:]:
         spare.remove()
     return list(grid.ravel()[:count])

@@ -6,7 +6,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 
-from eps_core.conditioning.parameters import LATENT, MODELS
+from eps_core.conditioning.models.table import MODELS
 from eps_core.conditioning.results import ConditioningResults
 from eps_core.figures import marks
 from eps_core.figures.chart import Chart
@@ -19,20 +19,21 @@ def learning_curves(results: ConditioningResults, group: int) -> Chart:
     models, name = experiment.models, experiment.groups[group].name
     curves = [results.curve(model, group) for model in models]
     limits = common.value_limits(*(curve.values[:, : len(probes)] for curve in curves))
-    ends = results.trials_by_phase(group)
+    ends = experiment.groups[group].ends
     # With only the ends of phases fitted, a line between them would be an invention.
-    joined = experiment.settings(group)[f"{LATENT}.curve_points"] != 1
+    sampled = {m.key: experiment.training(group, m).settings for m in experiment.samplers}
+    unjoined = tuple(model for model, own in sampled.items() if own["curve_points"] == 1)
 
     def draw(figure: Figure, style: Style) -> None:
-        columns = 2 if len(models) == 4 and not common.is_strip(figure) else len(models)
-        for axes, model in zip(
-            common.panels(figure, len(models), columns, True), models, strict=True
-        ):
-            axes.set(title=MODELS[model], xlim=(0, max(ends[-1], 1) * 1.02))
+        in_a_row = len(models) < 4 or common.is_strip(figure)
+        columns = len(models) if in_a_row else (len(models) + 1) // 2
+        panels = common.panels(figure, len(models), columns, share_x=True)
+        for axes, model in zip(panels, models, strict=True):
+            axes.set(title=MODELS[model].name, xlim=(0, max(ends[-1], 1) * 1.02))
             axes.set_ylim(limits[0] - 0.04 * limits[1], limits[1])
             axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
             axes.grid(axis="y")
-            if model == LATENT and not joined:
+            if model in unjoined:
                 remark = axes.text(0.03, 0.5, "Fitted only where\na phase ends")
                 remark.set(
                     transform=axes.transAxes, va="center", color=style.muted, in_layout=False
@@ -41,7 +42,7 @@ def learning_curves(results: ConditioningResults, group: int) -> Chart:
                 axes.axvline(end, color=style.muted, linewidth=0.7, linestyle=":")
         for axes in figure.axes[-columns:]:
             axes.set_xlabel("Trial")
-        figure.supylabel(common.value_label(models))
+        figure.supylabel(common.value_label(experiment))
         handles = [Line2D([], [], **style.line(probe)) for probe in range(len(probes))]
         marks.legend(figure, handles, probes, style)
 
@@ -50,9 +51,9 @@ def learning_curves(results: ConditioningResults, group: int) -> Chart:
             for probe in range(len(probes)):
                 x, y, half = np.array(curve.trials), curve.values[:, probe], curve.ci[:, probe]
                 look = style.line(probe)
-                if model == LATENT:
+                if model in sampled:
                     marks.intervals(axes, x, y - half, y + half, ends[-1] / 100, style)
-                    look["linestyle"] = look["linestyle"] if joined else ""
+                    look["linestyle"] = "" if model in unjoined else look["linestyle"]
                 else:
                     if np.any(half > 0):
                         outline = np.column_stack(
@@ -71,6 +72,6 @@ def learning_curves(results: ConditioningResults, group: int) -> Chart:
         results.curves(group),
         draw,
         layer,
-        ("curves", models, tuple(probes), tuple(ends), limits, joined),
-        aspect=0.7 if len(models) == 4 else 0.5,
+        ("curves", models, tuple(probes), tuple(ends), limits, unjoined),
+        aspect=0.7 if len(models) >= 4 else 0.5,
     )

@@ -46,7 +46,7 @@ def link(axes: Axes, start: Spot, end: Spot, share: float, style: Style) -> None
 def link_label(axes: Axes, start: Spot, end: Spot, along: float, text: str, style: Style) -> None:
     x, y = (a + along * (b - a) for a, b in zip(start, end, strict=True))
     box = {"facecolor": style.paper, "edgecolor": "none", "boxstyle": "round,pad=0.15"}
-    caption(axes, (x, y), text.replace("-", "−"), style, 0, bbox=box, zorder=2)
+    caption(axes, (x, y), text, style, 0, bbox=box, zorder=2)
 
 
 def node(
@@ -74,6 +74,7 @@ def node(
 def caption(axes: Axes, spot: Spot, text: str, style: Style, rise: float, **look: Any) -> None:
     """Small text, `rise` points above a spot, or below it if negative."""
     side = "bottom" if rise > 0 else "top" if rise < 0 else "center"
+    text = text.replace("-", "−")
     axes.annotate(text, spot, (0, rise), textcoords="offset points", ha="center", va=side,
                   size=style.font_size * 0.92, in_layout=False, **look)  # fmt: skip
 

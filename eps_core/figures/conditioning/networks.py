@@ -7,12 +7,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from eps_core.base.wording import percent
 from eps_core.conditioning.design.notation import written
 from eps_core.conditioning.learning import Learning
+from eps_core.conditioning.models.interface import Floats
 from eps_core.conditioning.models.latent.problem import Inference
-from eps_core.conditioning.models.latent.structures import Structure, respond, structures
-from eps_core.conditioning.parameters import MODELS
-from eps_core.conditioning.results import ConditioningResults
+from eps_core.conditioning.models.latent.structures import Response, Structure
 from eps_core.figures.chart import Chart
 from eps_core.figures.conditioning import common, diagram
 from eps_core.figures.style import Style
@@ -22,30 +22,28 @@ _MOST_UNITS = 24
 _LABELLED_LINKS = 14
 
 
-def top_structures(results: ConditioningResults, group: int, phase: int) -> Chart:
+def top_structures(found: list[Structure], inference: Inference, where: str) -> Chart:
     """The most probable structures, side by side, with their posterior shares."""
-    posterior = results.phase_ends[group, phase]
-    found = structures(posterior, 3 if len(posterior.inference.stimuli) <= 6 else 2)
 
     def draw(figure: Figure, style: Style) -> None:
         for axes, one in zip(common.panels(figure, len(found), len(found)), found, strict=True):
             diagram.prepare(axes, below=0.2, above=0.2)
-            axes.set_title(f"{percent(one.share)} of the posterior")
+            axes.set_title(f"{percent(one.share, 0)} of the posterior")
             size = diagram.node_size(axes, len(one.stimuli), style, max(len(found), 2))
             _draw_links(axes, one, size, style, np.zeros(len(one.biases)), labelled=False)
             for x, name in zip(diagram.spread(len(one.stimuli)), one.stimuli, strict=True):
-                square = name in posterior.inference.reinforcers
+                square = name in inference.reinforcers
                 diagram.node(axes, (x, 0), name, size, style, square=square)
         diagram.key(figure, style)
 
-    where = common.moment(results, group, phase)
     title = f"Most probable structures{where}"
     return Chart(f"structures{where}", title, _link_table(found), draw, aspect=0.4)
 
 
-def responding_structure(structure: Structure, inference: Inference, on: Collection[str]) -> Chart:
+def responding_structure(
+    structure: Structure, inference: Inference, on: Collection[str], response: Response
+) -> Chart:
     """One structure with some stimuli presented: how its latents and predictions respond."""
-    response = respond(structure.networks, inference, on)
     places = diagram.spread(len(structure.stimuli))
 
     def draw(figure: Figure, style: Style) -> None:
@@ -64,12 +62,8 @@ def responding_structure(structure: Structure, inference: Inference, on: Collect
             diagram.caption(axes, (x, 0), text, style, -size / 2 - 4)
         diagram.key(figure, style)
 
-    title = f"{percent(structure.share)} of the posterior has this structure"
+    title = f"{percent(structure.share, 0)} of the posterior has this structure"
     return Chart("structure", title, _link_table([structure]), draw)
-
-
-def percent(share: float) -> str:
-    return f"{share:.0%}" if share >= 0.0095 else "<1%"
 
 
 def _draw_links(
@@ -98,60 +92,50 @@ def _link_table(found: list[Structure]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["rank", "share", "latent", "stimulus", "weight"])
 
 
-def unit_network(learning: Learning, point: int, on: Collection[str]) -> Chart:
+def unit_network(
+    learning: Learning, point: int, on: Collection[str], active: Floats, predicted: Floats
+) -> Chart:
     """Cues below, the model's units in the middle, outcomes above, at one point of training."""
-    units, weights = learning.units, learning.weights[point]
-    cues, active = units.cues, units.activation(on)
-    patterns = units.patterns[:_MOST_UNITS]
-    widest = max(
-        1.0, float(np.abs(np.nan_to_num(learning.weights, posinf=0, neginf=0)).max(initial=0))
-    )
+    network, strengths = learning.network, learning.recorded["strength"]
+    cues, patterns, weights = network.cues, network.units[:_MOST_UNITS], strengths[point]
+    widest = float(np.abs(np.nan_to_num(strengths, posinf=0, neginf=0)).max(initial=1))
 
     def draw(figure: Figure, style: Style) -> None:
         axes = figure.subplots()
         diagram.prepare(axes, below=0.2, above=0.2)
-        low, middle, top = (diagram.spread(len(row)) for row in (cues, patterns, learning.outcomes))
+        low, middle, top = (diagram.spread(len(row)) for row in (cues, patterns, network.outcomes))
         size = diagram.node_size(axes, max(len(low), len(middle), len(top)), style)
         for unit, pattern in enumerate(patterns):
             spot = (middle[unit], 0.42)
             for cue in pattern:
                 axes.plot([low[cues.index(cue)], spot[0]], [0, spot[1]], color=style.muted, lw=0.6)
             for outcome, weight in enumerate(weights[unit]):
+                ends = spot, (top[outcome], 1.0)
                 if abs(weight) >= 0.005:
-                    diagram.link(axes, spot, (top[outcome], 1), weight / widest, style)
+                    diagram.link(axes, *ends, weight / widest, style)
                     if weights.size <= 2 * _LABELLED_LINKS:
-                        diagram.link_label(
-                            axes, spot, (top[outcome], 1), 0.36, f"{weight:.2f}", style
-                        )
+                        diagram.link_label(axes, *ends, 0.36, f"{weight:.2f}", style)
             diagram.node(axes, spot, written(pattern), size, style, active[unit])
             if 0 < active[unit] < 1:
-                diagram.caption(
-                    axes,
-                    spot,
-                    f"{active[unit]:.2f}",
-                    style,
-                    -size / 2 - 6,
-                    backgroundcolor=style.paper,
-                )
+                text = f"{active[unit]:.2f}"
+                diagram.caption(axes, spot, text, style, -size / 2 - 6, backgroundcolor=style.paper)
         for x, cue in zip(low, cues, strict=True):
             diagram.node(axes, (x, 0), cue, size, style, float(cue in on))
             diagram.caption(axes, (x, 0), "on" if cue in on else "off", style, -size / 2 - 4)
-        for x, name, value in zip(top, learning.outcomes, active @ weights, strict=True):
+        for x, name, value in zip(top, network.outcomes, predicted, strict=True):
             diagram.node(axes, (x, 1), name, size, style, min(np.nan_to_num(value), 0.999), True)
-            diagram.caption(
-                axes, (x, 1), f"V = {value:z.2f}".replace("-", "−"), style, size / 2 + 4
-            )
+            diagram.caption(axes, (x, 1), f"V = {value:z.2f}", style, size / 2 + 4)
         diagram.key(figure, style)
 
     rows = [
         (written(pattern), active[unit], name, weights[unit, outcome])
-        for unit, pattern in enumerate(units.patterns)
-        for outcome, name in enumerate(learning.outcomes)
+        for unit, pattern in enumerate(network.units)
+        for outcome, name in enumerate(network.outcomes)
     ]
-    cut = f" (first {_MOST_UNITS} units)" if len(units.patterns) > _MOST_UNITS else ""
+    cut = f" (first {_MOST_UNITS} units)" if len(network.units) > _MOST_UNITS else ""
     return Chart(
-        f"units-{units.model}",
-        f"{MODELS[units.model]} after {learning.trials[point]:,} trials{cut}",
+        f"units-{network.rule.key}",
+        f"{network.rule.name} after {learning.trials[point]:,} trials{cut}",
         pd.DataFrame(rows, columns=["unit", "activation", "outcome", "weight"]),
         draw,
     )

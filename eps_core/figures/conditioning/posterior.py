@@ -18,8 +18,7 @@ def latent_counts(results: ConditioningResults, phase: int | None = None) -> Cha
     groups = results.experiment.groups
     shown = {}
     for index, group in enumerate(groups[: common.MOST_GROUPS]):
-        last = len(group.phases) - 1
-        if found := results.phase_ends.get((index, last if phase is None else min(phase, last))):
+        if found := results.phase_ends.get((index, group.phase_shown(phase))):
             shown[index] = found.sizes
     most, width = max(map(len, shown.values()), default=1), 0.8 / max(len(shown), 1)
 
@@ -77,7 +76,7 @@ def sampler_checks(results: ConditioningResults, group: int, phase: int) -> Char
         "value": values.ravel(),
         "log_likelihood": fits.ravel(),
     }
-    where = common.moment(results, group, phase)
+    where = common.moment(results.experiment, group, phase)
     return Chart(
         f"sampler{where}", f"Sampler checks{where}", pd.DataFrame(columns), draw, aspect=0.4
     )

@@ -5,9 +5,10 @@ from typing import Any
 
 from eps_core.base.parameter import Value
 from eps_core.base.problems import Field, InputError
-from eps_core.conditioning.design.experiment import ORDERS, ConditioningExperiment, Group, Phase
+from eps_core.conditioning.design.experiment import ConditioningExperiment
+from eps_core.conditioning.design.group import ORDERS, Group, Phase
 from eps_core.conditioning.design.notation import split_probes
-from eps_core.conditioning.parameters import find_model, find_parameter
+from eps_core.conditioning.models.table import find_model, find_parameter
 from eps_core.files.fields import Fields, as_choice, as_list, as_text, located
 
 _KEYS = ("title", "description", "citation", "seed", "models", "order", "orders", "probes")
@@ -37,7 +38,7 @@ def from_document(document: Mapping[str, Any]) -> ConditioningExperiment:
 
 def _models(value: object) -> tuple[str, ...]:
     words = value.split(",") if isinstance(value, str) else as_list(value)
-    return tuple(dict.fromkeys(find_model(as_text(word)) for word in words))
+    return tuple(dict.fromkeys(find_model(as_text(word)).key for word in words))
 
 
 def _probes(value: object) -> tuple[str, ...]:
@@ -118,7 +119,7 @@ def to_document(experiment: ConditioningExperiment) -> dict[str, Any]:
 
 
 def _given(**values: Any) -> dict[str, Any]:
-    return {key.rstrip("_"): value for key, value in values.items() if value is not None}
+    return {key: value for key, value in values.items() if value is not None}
 
 
 def _by_model(settings: Mapping[str, Value]) -> dict[str, dict[str, Value]] | None:
@@ -132,11 +133,4 @@ def _by_model(settings: Mapping[str, Value]) -> dict[str, dict[str, Value]] | No
 def _phase_entry(phase: Phase) -> str | dict[str, Any]:
     if phase == Phase(phase.trials):
         return phase.trials
-    return _given(
-        trials=phase.trials,
-        order=phase.order,
-        beta=phase.beta,
-        beta_absent=phase.beta_absent,
-        lambda_=phase.lambda_,
-        delay=phase.delay or None,
-    )
+    return _given(trials=phase.trials, order=phase.order, **phase.rates, delay=phase.delay or None)

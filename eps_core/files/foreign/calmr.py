@@ -7,9 +7,10 @@ import re
 
 from eps_core.base import limits
 from eps_core.base.problems import InputError
-from eps_core.conditioning.design.experiment import ConditioningExperiment, Group, Phase
+from eps_core.conditioning.design.experiment import ConditioningExperiment
+from eps_core.conditioning.design.group import Group, Phase
 from eps_core.conditioning.design.notation import cell_text, parse_cell
-from eps_core.conditioning.parameters import RESCORLA_WAGNER
+from eps_core.conditioning.models.rescorla_wagner import RescorlaWagner
 
 _FLAGS = {"TRUE": True, "FALSE": False}
 _R_TOKEN = re.compile(r""""[^"\n]*"|'[^'\n]*'|#[^\n]*|[\w.]+|\S""")
@@ -42,7 +43,7 @@ def read_calmr(text: str) -> tuple[ConditioningExperiment, list[str]]:
             "as an outcome without >; write others as in A>(food)."
         )
     return ConditioningExperiment(
-        models=(RESCORLA_WAGNER,), order="miniblocks", groups=groups
+        models=(RescorlaWagner.key,), order="miniblocks", groups=groups
     ), warnings
 
 

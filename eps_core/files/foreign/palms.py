@@ -7,15 +7,12 @@ from eps_core.base import limits
 from eps_core.base.numbers import parse_count, parse_number
 from eps_core.base.parameter import Value
 from eps_core.base.problems import InputError
-from eps_core.conditioning.design.experiment import ConditioningExperiment, Group, Phase
+from eps_core.conditioning.design.experiment import ConditioningExperiment
+from eps_core.conditioning.design.group import Group, Phase
 from eps_core.conditioning.design.notation import cell_text, parse_cell, written
-from eps_core.conditioning.parameters import (
-    ADDED_ELEMENTS,
-    ELEMENTAL,
-    MODELS,
-    RESCORLA_WAGNER,
-    find_parameter,
-)
+from eps_core.conditioning.models.added_elements import AddedElements
+from eps_core.conditioning.models.rescorla_wagner import RescorlaWagner
+from eps_core.conditioning.models.table import find_parameter
 
 _RATES = {"beta": "beta", "betan": "beta_absent", "beta_neg": "beta_absent"}
 _RATES |= {"lambda": "lambda", "lamda": "lambda"}
@@ -40,7 +37,7 @@ class _Reader:
         self._groups: list[Group] = []
         self._settings: dict[str, Value] = {}
         self._ignored: dict[str, None] = {}
-        self._model, self._configural = MODELS[RESCORLA_WAGNER], False
+        self._model, self._configural = RescorlaWagner.name, False
         self._orders = ConditioningExperiment().orders
 
     def read(self, line: str) -> None:
@@ -69,7 +66,7 @@ class _Reader:
         elif word == "configural_cues":
             self._configural = value.lower() in ("true", "1", "yes")
         elif word == "alpha" or word in _RATES or _CUE_ALPHA.fullmatch(word):
-            for model in ELEMENTAL:
+            for model in (RescorlaWagner.key, AddedElements.key):
                 row = find_parameter(f"{model}.{_RATES.get(word, key)}")
                 self._settings[row.key] = row.parse(value)
         else:
@@ -95,28 +92,28 @@ class _Reader:
     def finish(self) -> tuple[ConditioningExperiment, list[str]]:
         if not self._groups:
             raise InputError("The file has no groups. Add a line such as Blocking|10A+|10AB+.")
-        model, warnings = ADDED_ELEMENTS if self._configural else RESCORLA_WAGNER, []
+        model, warnings = AddedElements if self._configural else RescorlaWagner, []
         if re.sub(r"[\W_]", "", self._model.lower()) != "rescorlawagner":
             warnings.append(
                 f'The file asks for the model "{self._model}", which EPS Lab lacks. '
-                f"{MODELS[model]} is run in its place, so the results are not PALMS's."
+                f"{model.name} is run in its place, so the results are not PALMS's."
             )
         if names := list(self._ignored):
             more = f" and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
             warnings.append(f"These settings are not used: {', '.join(names[:_LISTED])}{more}.")
         settings = dict(self._settings)
         if missing := [
-            k for k in ("alpha", "beta", "beta_absent") if f"{model}.{k}" not in settings
+            k for k in ("alpha", "beta", "beta_absent") if f"{model.key}.{k}" not in settings
         ]:
             warnings.append(
                 f"The file does not set {', '.join(missing)}: EPS Lab's defaults apply."
             )
         if self._configural:
-            settings[f"{ADDED_ELEMENTS}.configural"] = "exact"
-            if alpha := settings.get(f"{ADDED_ELEMENTS}.alpha"):
-                settings[f"{ADDED_ELEMENTS}.alpha_configural"] = alpha
+            settings[f"{model.key}.configural"] = "exact"
+            if alpha := settings.get(f"{model.key}.alpha"):
+                settings[f"{model.key}.alpha_configural"] = alpha
         experiment = ConditioningExperiment(
-            models=(model,), order="blocked", orders=self._orders, model=settings,
+            models=(model.key,), order="blocked", orders=self._orders, model=settings,
             groups=tuple(self._groups),
         )  # fmt: skip
         # PALMS reports every cue and every trained compound.

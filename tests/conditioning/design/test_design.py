@@ -6,15 +6,16 @@ import pytest
 
 from eps_core.base.problems import InputError
 from eps_core.conditioning.design import editing
-from eps_core.conditioning.design.experiment import Group, Phase, starter_experiment
+from eps_core.conditioning.design.experiment import starter_experiment
+from eps_core.conditioning.design.group import Group, Phase
 from eps_core.conditioning.design.methods import methods_text
 from eps_core.conditioning.design.notation import Trial
 from eps_core.conditioning.design.validation import check
-from eps_core.conditioning.models.latent.prior_shapes import SHAPES, prior_shape
-from eps_core.conditioning.parameters import PRIOR_KEYS, PRIOR_PRESETS
+from eps_core.conditioning.models.table import MODELS
 from eps_core.files.experiment.examples import examples, load_example
 from tests.conditioning.designs import RIVALS, bayesian, design, run
 
+LATENT = MODELS["latent-variable"]
 SEVENTEEN = "ABCDEFGHIJKLMNOP+"
 
 
@@ -82,17 +83,17 @@ def test_editing():
     grown = editing.with_cells(design("A+"), 0, 1, [["B+"], ["C+", "D-"]])
     shifted = editing.remove_phase(editing.insert_phase(grown, 2), 0)
     assert [[p.trials for p in g.phases] for g in shifted.groups] == [["B+", ""], ["C+", "", "D-"]]
-    for name in PRIOR_PRESETS:
-        assert editing.prior_preset(editing.with_prior(bayesian("A+", blanks=1), name)) == name
-    assert editing.prior_preset(bayesian("A+", blanks=1)) is None
+    own = bayesian("A+", blanks=1, drift=0.1)
+    for name in LATENT.priors:
+        assert editing.prior_name(editing.with_prior(own, LATENT, name), LATENT) == name
+    assert editing.prior_name(own, LATENT) is None
 
 
 def test_each_prior_has_a_plot_that_follows_it_over_its_whole_range():
-    assert set(PRIOR_KEYS) < set(SHAPES)
-    experiment = bayesian("A+")
-    for key in SHAPES:
-        ends = experiment.parameter(key).legal
-        low, high = (prior_shape(key, experiment.with_setting(key, end).settings()) for end in ends)
+    rows = [row for row in LATENT.parameters if not row.rare]
+    for row in rows:
+        shape = LATENT.shapes[row.key.partition(".")[2]]
+        low, high = (shape(LATENT.settings({row.key: end})) for end in row.legal)
         assert low.heights != high.heights
         assert all(0 <= height <= 1 for height in low.heights + high.heights)
 
@@ -101,7 +102,7 @@ def test_methods_text():
     text = methods_text(design("10A+ 5B-", Phase("AB+", lambda_=0.5), order="random"))
     assert "G received 10A+ 5B-, in random order; then 1AB+, with λ = 0.5." in text
     assert "averaged over 200 orders" in text
-    assert "Pearce model: rate with outcome β = 0.2" in text
+    assert "Pearce model (Pearce, 1994): rate with outcome β = 0.2" in text
 
 
 @pytest.mark.parametrize("name", [e.name for e in examples() if e.kind == "conditioning"])

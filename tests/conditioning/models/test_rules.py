@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from eps_core.conditioning.design.experiment import Phase
+from eps_core.conditioning.design.group import Phase
 from eps_core.conditioning.design.order import trial_order
 from tests.conditioning.designs import RIVALS, design, final, run
 
@@ -87,7 +87,9 @@ def test_any_design_matches_the_plain_equations(phases, order, configural):
     own = {"added-elements.configural": configural, "rescorla-wagner.alpha_A": 0.15}
     probes = "A ABC BZ AB>(food) (tone)>(food)"
     experiment = design("A-", *phases, probes=probes, order=order, settings=own)
-    trials = [t for phase in range(len(phases) + 1) for t in trial_order(experiment, 0, phase)]
+    trials = [
+        t for phase in range(len(phases) + 1) for t in trial_order(experiment.training(0), phase)
+    ]
     results, settings = run(experiment), experiment.settings()
     for model in RIVALS:
         expected = [plainly(model, trials, p, settings) for p in experiment.all_probes().values()]
@@ -105,18 +107,20 @@ def test_any_design_matches_the_plain_equations(phases, order, configural):
     ],
 )
 def test_orders(trials, order, cues):
-    assert "".join(t.cues[0] for t in trial_order(design(trials, order=order), 0, 0)) == cues
+    assert (
+        "".join(t.cues[0] for t in trial_order(design(trials, order=order).training(0), 0)) == cues
+    )
 
 
 def test_calmr_shuffles_within_miniblocks():
-    cues = "".join(t.cues[0] for t in trial_order(design("!40A+/20B+"), 0, 0))
+    cues = "".join(t.cues[0] for t in trial_order(design("!40A+/20B+").training(0), 0))
     assert {cues[at : at + 3] for at in range(0, 60, 3)} == {"AAB", "ABA", "BAA"}
 
 
 def test_random_orders_average_to_the_mean_over_all_orders():
     experiment = design("2AB+ 2ABC- A-", probes="AB", order="random", orders=4000)
     results, probe = run(experiment), experiment.all_probes()["AB"]
-    orders = set(itertools.permutations(trial_order(experiment, 0, 0)))
+    orders = set(itertools.permutations(trial_order(experiment.training(0), 0)))
     for model in RIVALS:
         exact = [plainly(model, order, probe, experiment.settings()) for order in orders]
         value, ci = (part.item() for part in results.at_phase_ends(model, 0))

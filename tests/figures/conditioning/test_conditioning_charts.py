@@ -2,13 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from eps_core.conditioning.design.experiment import Group, Phase
-from eps_core.conditioning.parameters import MODELS
-from eps_core.figures.conditioning.bars import has_small_effects, probe_bars
-from eps_core.figures.conditioning.networks import unit_network
+from eps_core.conditioning.design.group import Group, Phase
+from eps_core.conditioning.models.table import MODELS
+from eps_core.figures.conditioning.bars import probe_bars
 from eps_core.figures.render import chart_bytes
 from eps_core.figures.style import Style
-from eps_core.views.conditioning import charts
+from eps_core.views.conditioning import charts, has_small_effects, units_chart
 from tests.conditioning.designs import bayesian, design, run
 
 NAME = r"$\frac$ a/b"
@@ -51,10 +50,11 @@ def test_unfinished_overflowing_and_crowded_results_draw(results):
     crowded = replace(
         wild.experiment, groups=tuple(Group(f"G{n}", (Phase("A+"),)) for n in range(14))
     )
+    begun = {key: replace(fit, posteriors={}, finished=False) for key, fit in results.fits.items()}
     made = [
-        probe_bars(replace(results, posteriors={}, finished=False), own_scales=True),
+        probe_bars(replace(results, fits=begun), own_scales=True),
         *charts(wild),
     ]
-    made += [unit_network(wild.learning["rescorla-wagner", 0], -1, "A"), probe_bars(run(crowded))]
+    made += [units_chart(wild.learning["rescorla-wagner", 0], -1, "A"), probe_bars(run(crowded))]
     assert all(chart_bytes(chart, "png", Style(dpi=50)) for chart in made)
     assert "first 12 groups" in made[-1].title

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from eps_core.base.problems import InputError, errors_in
-from eps_core.conditioning.design.experiment import Phase
+from eps_core.conditioning.design.group import Phase
 from eps_core.conditioning.design.order import trial_order
 from eps_core.conditioning.design.validation import check
 from eps_core.files.experiment.conditioning import from_document, to_document
@@ -22,7 +22,7 @@ def cells(experiment):
 
 
 def cues(experiment):
-    return "".join(trial.cues[0] for trial in trial_order(experiment, 0, 0))
+    return "".join(trial.cues[0] for trial in trial_order(experiment.training(0), 0))
 
 
 def test_everything_survives_a_save():

@@ -6,13 +6,14 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdi
 from pytest import approx
 
 from eps_core.conditioning.design.experiment import starter_experiment
-from eps_core.conditioning.parameters import LATENT, MODELS
+from eps_core.conditioning.models.table import MODELS
 from eps_gui.conditioning.design_tab import ConditioningDesignTab
 from eps_gui.conditioning.network_tab import ConditioningNetworkTab
 from eps_gui.conditioning.prior_plots import prior_plot
 from eps_gui.conditioning.results_tab import ConditioningResultsTab
 from tests.conditioning.designs import bayesian, design
 
+LATENT = "latent-variable"
 LEFT = Qt.MouseButton.LeftButton
 PAIRED = replace(bayesian("30AB+ 30CD+", probes="AB AD A", effort="quick"), models=tuple(MODELS))
 
@@ -114,10 +115,14 @@ def test_results_follow_the_ticks_and_refit_on_request(qtbot, show, idle):
 
     qtbot.mouseClick(tab.view.buttons["curves"], LEFT)
     tab.refit.click()
-    tab.checks_fold.set_open(True)
     idle()
     assert tab.chart.chart.table.query("model == @LATENT")["trial"].tolist() == [1, 2, 3, 4, 5]
-    assert set(tab.checks.chart.table["run"]) == {1, 2, 3, 4}
+    qtbot.mouseClick(tab.view.buttons["sampler"], LEFT)
+    idle()
+    assert set(tab.table.table["run"]) == {1, 2, 3, 4}
+    qtbot.mouseClick(tab.view.buttons["structures"], LEFT)
+    idle()
+    assert set(tab.table.table.query("rank == 1")["stimulus"]) == {"A", "US"}
     qtbot.mouseClick(tab.view.buttons["latents"], LEFT)
     idle()
     assert tab.chart.chart.table["share"].sum() == approx(1)

@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from eps_core.conditioning.models.interface import Floats
 from eps_core.conditioning.models.latent.problem import Inference
-
-Floats = NDArray[np.float64]
 
 DISAGREEMENT = 0.05  # runs further apart than this have not converged
 _AT_CAP = 0.01  # the share of samples with the most latents allowed, above which the cap matters
@@ -87,7 +86,7 @@ class Posterior:
 
     @property
     def errors_within(self) -> Floats:
-        """A second estimate, from how rounds differ. A few runs can agree by luck."""
+        """A second estimate, from how rounds differ. A few runs can agree by chance."""
         sweeps = np.array([stretch.sweeps for stretch in self.kept], float)
         means = np.array([stretch.predictions for stretch in self.kept])
         squares = np.einsum("r,rnp->p", sweeps, (means - self.values) ** 2)

@@ -2,15 +2,14 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, fields
-from typing import Any, NamedTuple, Self
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
-from eps_core.base.parameter import Value
-from eps_core.conditioning.design.experiment import ConditioningExperiment
-from eps_core.conditioning.design.notation import US, Probe
+from eps_core.conditioning.design.group import Settings, Training
+from eps_core.conditioning.design.notation import Probe
 from eps_core.conditioning.design.order import trial_order
-from eps_core.conditioning.parameters import BLOCK_TRIALS, LATENT
+from eps_core.conditioning.models.latent import BLOCK_TRIALS
 
 
 @dataclass(frozen=True)
@@ -27,12 +26,8 @@ class Beliefs:
     latent_bias_sd: float
 
     @classmethod
-    def of(cls, settings: Mapping[str, Value]) -> Self:
-        values: dict[str, Any] = {
-            field.name: (int if field.type is int else float)(number(settings, field.name))
-            for field in fields(cls)
-        }
-        return cls(**values)
+    def of(cls, settings: Settings) -> Self:
+        return cls(*(kind(settings[key]) for key, kind in cls.__annotations__.items()))
 
 
 class Block(NamedTuple):
@@ -81,12 +76,6 @@ class Point(NamedTuple):
     ends_phase: bool
 
 
-def number(settings: Mapping[str, Value], name: str) -> float:
-    value = settings[f"{LATENT}.{name}"]
-    assert isinstance(value, int | float), name
-    return value
-
-
 def pattern_of(names: Iterable[str], stimuli: tuple[str, ...]) -> int:
     return sum(1 << stimuli.index(name) for name in names)
 
@@ -97,27 +86,26 @@ def query_of(probe: Probe, stimuli: tuple[str, ...], reinforcers: frozenset[str]
     return Query(*(pattern_of(names, stimuli) for names in (probe.cues, unnamed, [probe.target])))
 
 
-def inferences(experiment: ConditioningExperiment, group: int) -> Iterator[tuple[Point, Inference]]:
-    settings, stimuli = experiment.settings(group), tuple(experiment.stimuli_of(group))
-    reinforcers = frozenset({US, *experiment.outcomes()}.intersection(stimuli))
-    queries = tuple(query_of(p, stimuli, reinforcers) for p in experiment.all_probes().values())
-    beliefs, points = Beliefs.of(settings), int(number(settings, "curve_points"))
-    effort, search = (str(settings[f"{LATENT}.{name}"]) for name in ("effort", "search"))
-    sampler = (effort, int(number(settings, "runs")), search == "wide")
-    history = _History(1 - number(settings, "drift"), number(settings, "blanks"))
+def inferences(training: Training) -> Iterator[tuple[Point, Inference]]:
+    settings, stimuli = training.settings, training.stimuli()
+    reinforcers = training.reinforcers.intersection(stimuli)
+    queries = tuple(query_of(probe, stimuli, reinforcers) for probe in training.probes.values())
+    beliefs, points = Beliefs.of(settings), int(settings["curve_points"])
+    sampler = (settings["effort"], int(settings["runs"]), settings["search"] == "wide")
+    history = _History(1 - settings["drift"], settings["blanks"])
     patterns = {
         trial: pattern_of((*trial.cues, *trial.outcomes), stimuli)
-        for trial in experiment.groups[group].trial_types()
+        for trial in training.group.trial_types()
     }
-    for index, phase in enumerate(experiment.groups[group].phases):
+    for index, phase in enumerate(training.group.phases):
         history.wait(phase.delay)
-        order, done = trial_order(experiment, group, index), 0
+        order, done = trial_order(training, index), 0
         for stop in sorted({-(-len(order) * step // points) for step in range(1, points + 1)}):
             for place in range(done, stop):
                 history.add(patterns[order[place]], starts_block=place % BLOCK_TRIALS == 0)
             done = stop
             yield (
-                Point(group, index, history.trials, stop == len(order)),
+                Point(training.number, index, history.trials, stop == len(order)),
                 Inference(stimuli, reinforcers, beliefs, history.blocks(), queries, *sampler),
             )
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eps_core.conditioning.models.latent.posterior import Floats, Networks, Posterior
+from eps_core.conditioning.models.interface import Floats
+from eps_core.conditioning.models.latent.posterior import Networks, Posterior
 from eps_core.conditioning.models.latent.problem import Inference
 
 STRONG = 2.0  # a structure is the set of links whose weights are larger than this

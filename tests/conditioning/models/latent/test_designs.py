@@ -11,7 +11,7 @@ from scipy.stats import laplace, multivariate_t, norm
 
 from eps_core.base.jobs import finish
 from eps_core.conditioning.design.editing import with_prior
-from eps_core.conditioning.design.experiment import Group, Phase
+from eps_core.conditioning.design.group import Group, Phase
 from eps_core.conditioning.models.latent import recent
 from eps_core.conditioning.models.latent.structures import respond, structures
 from eps_core.conditioning.simulation import simulate
@@ -76,7 +76,9 @@ def test_the_narrow_search_settles_on_a_cause_for_each_xor_trial():
 
 def test_with_excitatory_links_xor_has_a_cause_for_each_trial():
     xor = bayesian("40A+ 40B+ 40AB-", probes="A", effort="quick")
-    posterior = run(with_prior(xor, "Excitatory links, rarer causes")).phase_ends[0, 0]
+    posterior = run(with_prior(xor, *xor.samplers, "Excitatory links, rarer causes")).phase_ends[
+        0, 0
+    ]
     assert str(structures(posterior)[0]) == "[A B] [A US] [B US]"
 
 
@@ -136,7 +138,7 @@ def test_results_do_not_depend_on_threads_or_on_other_groups():
 
 def test_estimates_come_before_the_end_and_sampling_can_be_stopped():
     job = simulate(bayesian("20A+ 20B+ 20AB-", probes="A", effort="thorough"))
-    early = next(step.partial for step in job if step.partial and step.partial.posteriors)
+    early = next(step.partial for step in job if step.partial and step.partial.phase_ends)
     job.close()
     assert 0 < early.predictions()["value"].item() < 1
     assert [note.code for note in early.notes] == ["unfinished"]
@@ -160,9 +162,10 @@ def test_curve_points_are_refits_on_the_trials_so_far():
 def test_the_cap_and_disagreement_are_reported():
     results = run(bayesian("20AB+ 20CD-", probes="A", max_latents=1, effort="quick"))
     assert [note.code for note in results.notes] == ["latent-cap"]
-    (point, found), *_ = results.posteriors.items()
+    fit = results.fits["latent-variable"]
+    (point, found), *_ = fit.posteriors.items()
     apart = [r._replace(predictions=np.array([[0.2], [0.2], [0.2], [0.3]])) for r in found.rounds]
-    notes = replace(results, posteriors={point: replace(found, rounds=tuple(apart))}).notes
+    notes = list(replace(fit, posteriors={point: replace(found, rounds=tuple(apart))}).notes())
     assert "A ranges from 0.20 to 0.30" in notes[0].message
 
 

@@ -16,7 +16,7 @@ TINY |= {"latent_bias_sd": 1, "blanks": 0.4}
 
 
 def last_inference(experiment):
-    return list(inferences(experiment, 0))[-1][1]
+    return list(inferences(experiment.training(0, *experiment.samplers)))[-1][1]
 
 
 def sampled(inference, sweeps):

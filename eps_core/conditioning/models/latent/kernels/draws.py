@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eps_core.base.compiled import inlined, kernel
+from eps_core.base.streams import STRIDE, scramble
 from eps_core.conditioning.models.latent.kernels.layout import Floats, Prior
 
 Random = NDArray[np.uint64]
@@ -15,12 +16,9 @@ _LARGEST_WEIGHT = 80.0  # far past saturation; keeps a product over 8 latents fi
 
 @inlined
 def uniform(random: Random) -> float:
-    """SplitMix64, on the open interval (0, 1)."""
-    random[0] += np.uint64(0x9E3779B97F4A7C15)
-    bits = random[0]
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return (float(np.int64((bits ^ (bits >> np.uint64(31))) >> np.uint64(12))) + 0.5) * 2.0**-52
+    """On the open interval (0, 1), so that its log is finite."""
+    random[0] += STRIDE
+    return (float(np.int64(scramble(random[0]) >> np.uint64(12))) + 0.5) * 2.0**-52
 
 
 @inlined

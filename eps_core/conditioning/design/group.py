@@ -1,0 +1,90 @@
+"""A group, its phases, and what a model is told about it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from eps_core.base.parameter import Value
+from eps_core.base.problems import InputError
+from eps_core.conditioning.design.notation import Cell, Probe, Trial, parse_cell
+
+RATE_SYMBOLS = {"beta": "β", "beta_absent": "β−", "lambda": "λ"}
+Settings = Mapping[str, Any]  # one model's, by their keys after the dot
+
+ORDERS = {
+    "interleaved": "Interleaved",
+    "blocked": "Blocked, as written",
+    "random": "Random",
+    "miniblocks": "Miniblocks",
+    "random-miniblocks": "Random in miniblocks",
+}
+
+
+@dataclass(frozen=True)
+class Phase:
+    trials: str = ""
+    order: str | None = None  # None: the experiment's
+    beta: float | None = None  # None: each error-driven model's own, as are the next two
+    beta_absent: float | None = None
+    lambda_: float | None = None
+    delay: float = 0  # blocks of 10 trials that pass before this phase; only drift feels it
+
+    @cached_property
+    def cell(self) -> Cell:
+        """Its trials. Text with a mistake, which validation reports, counts as none."""
+        try:
+            return parse_cell(self.trials)
+        except InputError:
+            return Cell()
+
+    @property
+    def rates(self) -> dict[str, float]:
+        """Those that it sets for itself, by the keys of the settings that they override."""
+        own = {"beta": self.beta, "beta_absent": self.beta_absent, "lambda": self.lambda_}
+        return {key: value for key, value in own.items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str = "All"
+    phases: tuple[Phase, ...] = (Phase(),)
+    model: Mapping[str, Value] = field(default_factory=dict)  # overrides the experiment's
+
+    @property
+    def size(self) -> int:
+        return sum(phase.cell.size for phase in self.phases)
+
+    @cached_property
+    def ends(self) -> list[int]:
+        """How many trials have been given at the end of each phase."""
+        return list(accumulate(phase.cell.size for phase in self.phases))
+
+    def phase_shown(self, phase: int | None) -> int:
+        """None is the end of training. A group with fewer phases shows its last."""
+        return len(self.phases) - 1 if phase is None else min(phase, len(self.phases) - 1)
+
+    def trial_types(self) -> list[Trial]:
+        """Those given at least once, sorted."""
+        cells = dict.fromkeys(phase.cell for phase in self.phases)
+        return sorted({trial for cell in cells for count, trial in cell.trials if count})
+
+
+class Training(NamedTuple):
+    """All that a model is told about one group."""
+
+    group: Group
+    orders: tuple[str, ...]  # of each phase
+    shuffles: int  # how many random orders to average; 1 if shuffling changes nothing
+    seed: int
+    number: int  # the group's place, which keys its random orders
+    probes: Mapping[str, Probe]  # by label
+    reinforcers: frozenset[str]  # the US, and the outcomes of every group
+    settings: Settings
+
+    def stimuli(self) -> tuple[str, ...]:
+        """What the group meets in training or in a probe: cues, then reinforcers."""
+        names = {name for t in self.group.trial_types() for name in (*t.cues, *t.outcomes)}
+        names |= {name for probe in self.probes.values() for name in (*probe.cues, probe.target)}
+        return tuple(sorted(names, key=lambda name: (name in self.reinforcers, name)))

@@ -1,0 +1,39 @@
+"""Added elements: Rescorla-Wagner, with a unit for each compound from its first trial on."""
+
+from eps_core.conditioning.design.group import Settings
+from eps_core.conditioning.models.interface import Pattern, Shown, State, rates, salience, setting
+from eps_core.conditioning.models.rescorla_wagner import RescorlaWagner
+
+
+class AddedElements(RescorlaWagner):
+    key, abbreviation, name = "added-elements", "ae", "Added elements"
+    help = "Rescorla-Wagner with one more unit for each trained compound."
+    citation = "Wagner & Rescorla, 1972"
+    parameters = (
+        salience(key, 0.4),
+        setting(key, "alpha_configural", "αc", "Compound salience",
+                "The salience of a compound's own unit. Raising it speeds up discriminations such "
+                "as XOR.", 0.2),
+        *rates(key, 0.5, 0.4),
+        setting(key, "configural", "", "Compound unit is on",
+                "Whether the unit for AB is also on in ABC, or only in AB itself, as in PALMS.",
+                "contained", rare=True, choices={"contained": "In larger compounds too",
+                                                 "exact": "In its own compound only"}),
+    )  # fmt: skip
+
+    def units(self, trained: set[Pattern], settings: Settings) -> set[Pattern]:
+        return super().units(trained, settings) | trained
+
+    def activation(self, unit: Pattern, cues: set[str], settings: Settings) -> float:
+        fits = len(unit) in (1, len(cues)) or settings["configural"] != "exact"
+        return fits and cues.issuperset(unit)
+
+    def start(self, unit: Pattern, settings: Settings) -> dict[str, float]:
+        if len(unit) == 1:
+            return super().start(unit, settings) | {"seen": 1}
+        return {"strength": 0, "alpha": settings["alpha_configural"], "seen": 0}
+
+    def trial(self, state: State, shown: Shown, settings: Settings) -> None:
+        state["seen"] += shown.presented
+        learning = shown.active * state["alpha"] * (state["seen"] > 0)
+        state["strength"] += learning * (shown.rate * shown.error)

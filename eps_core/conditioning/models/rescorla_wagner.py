@@ -1,0 +1,22 @@
+"""Rescorla-Wagner: V = Σ w over the cues present, and each gains α β (λ − V)."""
+
+from eps_core.conditioning.design.group import Settings
+from eps_core.conditioning.models.interface import Pattern, Rule, Shown, State, rates, salience
+
+
+class RescorlaWagner(Rule):
+    key, abbreviation, name = "rescorla-wagner", "rw", "Rescorla-Wagner"
+    help = "Each cue has a weight, and a compound predicts the sum of its cues."
+    citation = "Rescorla & Wagner, 1972"
+    parameters = (salience(key, 0.4), *rates(key, 0.5, 0.4))
+    per_cue = ("alpha",)
+
+    def start(self, unit: Pattern, settings: Settings) -> dict[str, float]:
+        return {"strength": 0, "alpha": settings[f"alpha_{unit[0]}"]}
+
+    def trial(self, state: State, shown: Shown, settings: Settings) -> None:
+        state["strength"] += shown.active * state["alpha"] * (shown.rate * shown.error)
+
+    def overshoots(self, start: State, shown: Shown) -> bool:
+        summed = (shown.active * start["alpha"]).sum(axis=1, keepdims=True)
+        return bool((summed * shown.rate > 2).any())
