@@ -26,15 +26,17 @@ _MOST_PIXELS = 100_000_000
 # No dates, so that the same chart gives the same bytes.
 _METADATA: dict[str, Any] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _LOCK = threading.RLock()
+# A rare script in a label, a tiny window, or axes placed by hand.
+_NO_FAULTS = "Glyph .* missing|constrained_layout|There are no grid"
 
 
 @contextmanager
 def drawing(style: Style) -> Iterator[None]:
     """Hold matplotlib, whose settings and fonts are global, in a style. All drawing goes inside."""
     settings: Any = style.settings()
-    with _LOCK, matplotlib.rc_context(settings), warnings.catch_warnings():
-        # A rare script in a label, a tiny window, or axes placed by hand are no faults.
-        warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout|There are no grid")
+    with _LOCK, matplotlib.rc_context(settings):
+        # Never taken away, which is unsafe among threads. Set each time, as a library may drop it.
+        warnings.filterwarnings("ignore", _NO_FAULTS, UserWarning, r"eps_core\.")
         yield
 
 
@@ -79,7 +81,9 @@ def chart_bytes(chart: Chart, file_format: str, style: Style | None = None) -> b
     with drawing(style):
         figure = _build(chart, style)
         figure.savefig(buffer, format=file_format, dpi=style.dpi, metadata=_METADATA[file_format])
-        _dismantle(figure)
+        # Left to the collector, a figure's cycles would go in one long pause, and its pixels late.
+        figure.clear()
+        FigureCanvasAgg(figure)  # in place of the canvas that holds the pixels
     return buffer.getvalue()
 
 
@@ -100,10 +104,3 @@ def _build(chart: Chart, style: Style) -> Figure:
     if chart.layer:
         chart.layer(figure, style)
     return figure
-
-
-def _dismantle(figure: Figure) -> None:
-    """Free a figure now, piece by piece. Left to the collector, its cycles go in one long pause."""
-    for piece in (getattr(figure.canvas, "renderer", None), *figure.findobj()):
-        if piece is not None:
-            vars(piece).clear()

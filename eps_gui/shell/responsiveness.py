@@ -17,8 +17,8 @@ _LIBRARIES = ("numpy", "numba", "pandas", "eps_core.figures.painter")
 
 def tune(workspace: Workspace) -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
-    # PySide inspects every module that is imported, for a feature that is not used here.
-    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
+    # PySide's own import function inspects every module, for a feature that is not used here.
+    builtins.__import__ = importlib.__import__
     Collector(workspace)
     workspace.runner.prepare(_import_libraries)
 

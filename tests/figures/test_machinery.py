@@ -1,4 +1,6 @@
+import gc
 import io
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
@@ -7,6 +9,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.patches import Patch
 from PIL import Image
 
@@ -96,6 +99,38 @@ def test_threads_do_not_mix_their_styles():
         together = list(pool.map(pdf, styles))
     assert together == [pdf(style) for style in styles]
     assert b"/FontFile2" in together[0]
+
+
+def test_harmless_warnings_are_hidden_and_no_others():
+    def draw(figure, style):
+        figure.subplots().set_xlabel("猫")
+        warnings.warn("a real fault", stacklevel=1)
+
+    chart = Chart("rare", "猫", None, draw)
+    by_hand = Chart("by hand", "", None, lambda figure, _: figure.add_axes((0, 0, 1, 1)))
+    with warnings.catch_warnings(record=True, action="always") as seen:
+        for file_format in ("png", "svg", "pdf"):
+            chart_bytes(chart, file_format)
+        Painter().paint(chart, Style(), 12, 12)
+        figure_of(by_hand)
+        warnings.warn("Glyph 1 missing from a notebook's own figure", stacklevel=1)
+    assert [str(warning.message)[:7] for warning in seen] == ["a real "] * 4 + ["Glyph 1"]
+
+
+def test_a_saved_figure_frees_its_pixels_without_the_collector():
+    """A legend would hold them until the next collection."""
+
+    def canvases():
+        return sum(type(thing) is RendererAgg for thing in gc.get_objects())
+
+    gc.collect()
+    gc.disable()
+    try:
+        before = canvases()
+        chart_bytes(Chart("line", "A line", None, lambda f, _: f.subplots().plot([0, 1])), "png")
+        assert canvases() == before
+    finally:
+        gc.enable()
 
 
 @given(st.text())

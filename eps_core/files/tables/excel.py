@@ -63,11 +63,11 @@ def _text(cell: Any) -> str:
 def _opened(path: Path) -> Iterator[Any]:
     from openpyxl import load_workbook
 
+    # It warns of styles and extensions that it would lose on saving, and only values are read.
+    warnings.filterwarnings("ignore", category=UserWarning, module=r"openpyxl\.")
     # It is given an open file because it would judge a path by its suffix.
     with _explained(), path.open("rb") as file:
-        with warnings.catch_warnings(action="ignore"):
-            book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
-        yield book
+        yield load_workbook(file, read_only=True, data_only=True, keep_links=False)
 
 
 @contextmanager
