@@ -1,7 +1,9 @@
 """Text from files, however the editor or spreadsheet that saved them encoded it."""
 
 import codecs
-from contextlib import suppress
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from eps_core.base.problems import InputError
@@ -39,27 +41,29 @@ def encoding_of(start: bytes) -> str:
 
 def read_bytes(path: str | Path, limit: int) -> bytes:
     """A file's contents, or an InputError if it cannot be read or is over `limit` bytes."""
+    with reading(str(path)), Path(path).open("rb") as file:
+        if len(data := file.read(limit + 1)) <= limit:
+            return data
+        most = f"{limit / 1e6:g} MB"
+        raise InputError(f"The file is larger than the limit of {most}. Is it the right file?")
+
+
+@contextmanager
+def reading(source: str) -> Iterator[None]:
+    """Whatever goes wrong with a file in the block becomes an InputError that names it."""
+    if "\0" in source:
+        raise InputError("The file cannot be read: embedded null byte.", source)
     try:
-        with Path(path).open("rb") as file:
-            data = file.read(limit + 1)
+        yield
+    except InputError as error:
+        raise InputError(error.problems, source) from None
     except FileNotFoundError:
-        raise InputError("There is no such file. Check its name and folder.", str(path)) from None
-    except (OSError, ValueError) as error:
-        if "\0" not in str(path) and _is_folder(Path(path)):
-            raise InputError("This is a folder. Choose a file in it.", str(path)) from None
+        raise InputError("There is no such file. Check its name and folder.", source) from None
+    except (OSError, UnicodeError) as error:
+        if os.path.isdir(source):  # noqa: PTH112 (Path.is_dir can raise)
+            raise InputError("This is a folder. Choose a file in it.", source) from None
         reason = getattr(error, "strerror", None) or error
-        raise InputError(f"The file cannot be read: {reason}.", str(path)) from None
-    if len(data) > limit:
-        message = f"The file is larger than the limit of {limit / 1e6:g} MB. Is it the right file?"
-        raise InputError(message, str(path))
-    return data
-
-
-def _is_folder(path: Path) -> bool:
-    try:
-        return path.is_dir()
-    except OSError:
-        return False
+        raise InputError(f"The file cannot be read: {reason}.", source) from None
 
 
 def _likely_encodings(data: bytes) -> tuple[str, ...]:

@@ -49,10 +49,8 @@ class ChartView(QWidget):
     clicked = Signal(object)  # a painter.Point: axes, x, y
     drawn = Signal()  # a new picture is ready, and `chart` is the one in it
 
-    def __init__(
-        self, workspace: Workspace, name: str, titled: bool = True, parent: QWidget | None = None
-    ) -> None:
-        super().__init__(parent)
+    def __init__(self, workspace: Workspace, name: str, titled: bool = True) -> None:
+        super().__init__()
         self.chart: Chart | None = None
         self.picture: Picture | None = None
         self.placeholder = ""

@@ -8,10 +8,8 @@ from eps_gui.widgets.labels import menu_text
 
 
 class Fold(QWidget):
-    def __init__(
-        self, title: str, content: QWidget, opened: bool = False, parent: QWidget | None = None
-    ) -> None:
-        super().__init__(parent)
+    def __init__(self, title: str, content: QWidget, opened: bool = False) -> None:
+        super().__init__()
         self.content = content
         self.button = QToolButton()
         self.button.setCheckable(True)

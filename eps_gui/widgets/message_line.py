@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
 
 from eps_core.base.problems import Problem, Severity
 from eps_gui.theme import set_role
@@ -19,8 +18,8 @@ def worst_first(problems: Iterable[Problem]) -> list[Problem]:
 class MessageLine(Label):
     """It wraps, and takes no room while it has nothing to say."""
 
-    def __init__(self, parent: QWidget | None = None, most: int = 3) -> None:
-        super().__init__(wrap=True, parent=parent)
+    def __init__(self, most: int = 3) -> None:
+        super().__init__(wrap=True)
         self.problems: list[Problem] = []
         self._most = most
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from eps_core.base.numbers import parse_number, show_number
 from eps_core.base.problems import InputError
@@ -27,9 +27,8 @@ class NumberField(QLineEdit):
         parse: Callable[[str], Any] = parse_number,
         show: Callable[[Any], str] = show_number,
         digits: int = 7,
-        parent: QWidget | None = None,
     ) -> None:
-        super().__init__(parent)
+        super().__init__()
         self.value: Any = None
         self.complaint = ""
         self._parse, self._show, self._digits = parse, show, digits

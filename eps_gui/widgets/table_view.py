@@ -114,8 +114,8 @@ class TableView(QTableView):
 
     row_activated = Signal(int)  # by double click or Enter; its position in the DataFrame
 
-    def __init__(self, workspace: Workspace, name: str, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, workspace: Workspace, name: str) -> None:
+        super().__init__()
         self.table: DataFrame | None = None
         self.cells = TableModel(self)
         self._workspace = workspace

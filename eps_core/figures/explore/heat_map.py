@@ -1,8 +1,6 @@
 """A sweep over two settings as a heat map. Its data coordinates are steps, from 0."""
 
-import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib import colormaps
@@ -12,15 +10,13 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
+from pandas import DataFrame
 
 from eps_core.figures import marks
 from eps_core.figures.chart import Chart
 from eps_core.figures.explore import surfaces
 from eps_core.figures.explore.surfaces import Panel, Quantity, Scale, Series
 from eps_core.figures.style import Style
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 _MOST_NUMBERS = 150  # printed in cells
 _MOST_AS_SHAPES = 2500  # a finer grid goes into a PDF or SVG as an image
@@ -29,7 +25,7 @@ _MOST_AS_SHAPES = 2500  # a finer grid goes into a PDF or SVG as an image
 def heat_map(
     name: str,
     title: str,
-    table: "DataFrame",
+    table: DataFrame,
     scales: tuple[Scale, Scale],
     panels: Sequence[Panel],
     quantity: Quantity,
@@ -38,8 +34,8 @@ def heat_map(
     """Each panel has one series. The cell `chosen` is outlined."""
     (x, y), found = scales, surfaces.marks_in(panels)
     limits = surfaces.round_limits([panel.series[0].mean for panel in panels], quantity)
-    titles, rows = [panel.title for panel in panels], surfaces.panel_rows(len(panels))
-    columns, size = math.ceil(len(panels) / rows), len(x.names) * len(y.names)
+    titles, size = [panel.title for panel in panels], len(x.names) * len(y.names)
+    rows, columns = surfaces.panel_shape(len(panels))
 
     def colours(style: Style) -> ScalarMappable:
         return ScalarMappable(Normalize(*limits), colormaps[style.sequential])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator
+from pandas import DataFrame
 
 from eps_core.base.numbers import show_number
 from eps_core.figures import marks
@@ -18,9 +19,6 @@ from eps_core.figures.explore import surfaces
 from eps_core.figures.explore.surfaces import Floats, Panel, Quantity, Scale, Series
 from eps_core.figures.style import Style
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
 _OWN_COLOURS = 8  # more series than this are steps of one setting, and get a ramp
 _MOST_MARKERS = 25
 
@@ -28,7 +26,7 @@ _MOST_MARKERS = 25
 def line_chart(
     name: str,
     title: str,
-    table: "DataFrame",
+    table: DataFrame,
     x: Scale,
     panels: Sequence[Panel],
     quantity: Quantity,
@@ -43,10 +41,10 @@ def line_chart(
     low, high = surfaces.round_limits(ends, quantity)
     names, found = [series.name for series in panels[0].series], surfaces.marks_in(panels)
     titles, at = [panel.title for panel in panels], positions(x)
+    rows, columns = surfaces.panel_shape(len(panels))
 
     def draw(figure: Figure, style: Style) -> None:
         grid = surfaces.panel_grid(figure, titles, style)
-        columns = math.ceil(len(grid) / surfaces.panel_rows(len(grid)))
         for axes in grid:
             _scale_x(axes, x, 0.85 * surfaces.letters_across(figure, style) / columns)
             axes.set_ylim(low - 0.04 * (high - low), high + 0.04 * (high - low))
@@ -75,8 +73,7 @@ def line_chart(
                 axes.add_line(Line2D(*line, color=style.muted, linewidth=1, linestyle=":"))
 
     frame = (x, tuple(titles), tuple(names), quantity, low, high, found)
-    aspect = 0.3 + 0.26 * surfaces.panel_rows(len(panels))
-    return Chart(name, title, table, draw, layer, frame, aspect)
+    return Chart(name, title, table, draw, layer, frame, aspect=0.3 + 0.26 * rows)
 
 
 def positions(x: Scale) -> Floats:

@@ -1,21 +1,19 @@
 """The chance that a study finds a difference, over its number of participants."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
+from pandas import DataFrame
 
 from eps_core.figures import marks
 from eps_core.figures.chart import Chart
 from eps_core.figures.style import Style
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
-
-def power_chart(title: str, table: "DataFrame", aim: float, needed: int | None) -> Chart:
+def power_chart(title: str, table: DataFrame, aim: float, needed: int | None) -> Chart:
     """`table` has n, power, low and high."""
 
     # Once the chance is certain, the rest of the curve would only squeeze its rise.

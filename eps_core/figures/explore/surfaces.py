@@ -94,14 +94,15 @@ def round_limits(values: Sequence[Floats], quantity: Quantity) -> tuple[float, f
     return float(ticks[0]), float(ticks[-1])
 
 
-def panel_rows(count: int) -> int:
-    return 1 if count <= 3 else 2 if count <= 8 else 3
+def panel_shape(count: int) -> tuple[int, int]:
+    """Rows and columns."""
+    rows = 1 if count <= 3 else 2 if count <= 8 else 3
+    return rows, math.ceil(count / rows)
 
 
 def panel_grid(figure: Figure, titles: Sequence[str], style: Style) -> list[Axes]:
     """Panels that share their axes, with tick labels on the outer ones."""
-    rows = panel_rows(len(titles))
-    columns = math.ceil(len(titles) / rows)
+    rows, columns = panel_shape(len(titles))
     letters = max(10, int(letters_across(figure, style) / columns * 0.8))
     grid: list[Axes] = []
     for index, title in enumerate(titles):
@@ -115,8 +116,7 @@ def panel_grid(figure: Figure, titles: Sequence[str], style: Style) -> list[Axes
 
 def label_axes(figure: Figure, grid: Sequence[Axes], x: str, y: str) -> None:
     """Each label once, on the middle of the outer panels."""
-    rows = panel_rows(len(grid))
-    columns = math.ceil(len(grid) / rows)
+    rows, columns = panel_shape(len(grid))
     if len(grid) == 1:
         grid[0].set_ylabel(y)
     else:

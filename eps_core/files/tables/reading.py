@@ -7,7 +7,6 @@ table and keeps only the columns asked for, so that memory does not grow with a 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress, islice
@@ -23,6 +22,7 @@ from eps_core.base.problems import InputError
 from eps_core.files.tables import delimited as text
 from eps_core.files.tables import excel
 from eps_core.files.tables.cells import Column, Numbering, tidy
+from eps_core.files.text import reading
 
 _HEADER_WITHIN = 100  # rows
 _HEAD_ROWS = 3000
@@ -61,7 +61,7 @@ class Body:
 def open_sheets(path: str | Path, known: Known) -> list[Sheet]:
     """The tables in a file. `known` says whether a cell is a column name that the caller uses."""
     path = Path(path)
-    with _about(str(path)):
+    with reading(str(path)):
         if excel.is_workbook(path):
             if excel.has_longer_sheet(path, limits.DATA_ROWS + _HEADER_WITHIN):
                 raise too_many_rows()
@@ -95,7 +95,7 @@ def read_columns(sheet: Sheet, wanted: Iterable[int]) -> Job[Body]:
     numbers = [np.empty(0, np.int32)]
     sieve, count = _Sieve(sheet), 0
     expected = sheet.path.stat().st_size / _row_bytes(sheet)
-    with _about(sheet.name):
+    with reading(sheet.name):
         rows, first = islice(sheet.rows(), sheet.header_row, None), sheet.header_row + 1
         while batch := list(islice(rows, _ROWS_AT_ONCE)):
             yield Progress(min(count / expected, 1), f"Reading {sheet.path.name}")
@@ -259,15 +259,3 @@ def _distinct(names: Row) -> tuple[str, ...]:
             header += f" ({number})"
         headers[header.casefold()] = header
     return tuple(headers.values())
-
-
-@contextmanager
-def _about(source: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(error.problems, source) from None
-    except FileNotFoundError:
-        raise InputError("There is no such file. Check its name and folder.", source) from None
-    except OSError as error:
-        raise InputError(f"The file cannot be read: {error.strerror}.", source) from None

@@ -8,7 +8,7 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from eps_core.base.jobs import Job, Progress, finish
+from eps_core.base.jobs import Job, Progress
 from eps_core.files.atomic import replacing
 
 if TYPE_CHECKING:
@@ -52,10 +52,6 @@ def csv_stream(
 def clipboard_text(table: "pd.DataFrame", decimal_comma: bool = False) -> str:
     """Tab-separated text, which spreadsheets paste as cells."""
     return _header(table, "\t") + "".join(_rows(table, "\t", decimal_comma))
-
-
-def write_workbook(tables: "Mapping[str, pd.DataFrame]", path: str | Path) -> None:
-    finish(workbook_job(tables, path))
 
 
 def workbook_job(tables: "Mapping[str, pd.DataFrame]", path: str | Path) -> Job[None]:

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
+from eps_core.base.jobs import finish
 from eps_core.files.tables import tables_out
 
 TABLE = pd.DataFrame(
@@ -53,7 +54,7 @@ def test_any_cell_reads_back(text, number):
 
 
 def test_workbook_keeps_text_as_text(tmp_path):
-    tables_out.write_workbook({"a/b": TABLE, "empty": TABLE[:0]}, tmp_path / "a.xlsx")
+    finish(tables_out.workbook_job({"a/b": TABLE, "empty": TABLE[:0]}, tmp_path / "a.xlsx"))
     book = load_workbook(tmp_path / "a.xlsx")
     assert book.sheetnames == ["a b", "empty"]
     assert list(book["a b"].values)[1:3] == [('a, "b"; 1.5', 1, 1, 1), ("=1+1", None, None, 0)]
@@ -62,7 +63,7 @@ def test_workbook_keeps_text_as_text(tmp_path):
 
 def test_a_long_table_continues_on_further_sheets(tmp_path, monkeypatch):
     monkeypatch.setattr(tables_out, "_SHEET_ROWS", 2)
-    tables_out.write_workbook({"a": TABLE}, tmp_path / "a.xlsx")
+    finish(tables_out.workbook_job({"a": TABLE}, tmp_path / "a.xlsx"))
     assert [sheet.max_row for sheet in load_workbook(tmp_path / "a.xlsx")] == [3, 2]
 
 
