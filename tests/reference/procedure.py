@@ -127,7 +127,7 @@ def _block(experiment, at, cycle, block, agent, dice):
                 chances = agent.before_feedback(sample, comparisons)
                 choices.append(dice.choose((*place, len(choices) + 1), chances, None))
                 agent.feedback(sample, comparisons, answer, choices[-1])
-        yield sample[0] + answer[0], choices[0] == answer
+        yield (sample[0], answer[0]), choices[0] == answer
 
 
 def _train(experiment, at, cycle, outcome, dice):
