@@ -191,7 +191,7 @@ def test_the_reference_with_its_own_dice_gives_the_same_means():
     people = finish(simulate(design)).participants()
     for column, values in [
         ("training_trials", [outcome.training_trials for outcome in plain]),
-        ("equivalence", [np.mean(outcome.scores[1, "CA"]) for outcome in plain]),
+        ("equivalence", [np.mean(outcome.scores[1, ("C", "A")]) for outcome in plain]),
     ]:
         error = people[column].std() * math.sqrt(1 / 300 + 1 / 5000)
         assert np.mean(values) == pytest.approx(people[column].mean(), abs=4 * error)
