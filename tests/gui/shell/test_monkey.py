@@ -1,14 +1,17 @@
-"""Random use of the whole window. EPS_MONKEY_SEED picks another sequence of actions."""
+"""Random use of the whole window. EPS_MONKEY_SEED picks the actions, and the order of all work."""
 
 import faulthandler
 import gc
 import os
 import random
+import shutil
+import sys
 import time
+from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -25,9 +28,12 @@ from PySide6.QtWidgets import (
 
 from eps_core.base.jobs import finish
 from eps_core.export.single_files import write_trial_log
-from eps_core.files.experiment.examples import examples
+from eps_core.files.experiment.examples import examples, load_example
 from eps_gui.runner import Lane
+from eps_gui.shell.main_window import MainWindow
+from tests.gui.shell.lockstep import Lockstep, process_events
 
+SEED = int(os.environ.get("EPS_MONKEY_SEED", 1))
 LEFT = Qt.MouseButton.LeftButton
 TEXTS = (
     "0", "1", "2", "3", "12", "0,5", "0.01", "90%", "-1", "1e9", "nan", "", " ", "0.1 to 0.9",
@@ -40,16 +46,25 @@ KEYS = tuple(
 
 
 class Monkey:
-    def __init__(self, window, answers, folder, seed):
+    def __init__(self, window, answers, folder, seed, lockstep):
         self.window, self.answers, self.folder = window, answers, folder
         self.workspace, self.document = window.workspace, window.document
-        self.random = random.Random(seed)
-        self.log = []
+        self.random, self.lockstep = random.Random(seed), lockstep
+        self.log, self.states = [], []
         self.weights = {
             self.click: 22, self.type: 12, self.choose: 10, self.drag_slider: 10, self.poke: 10,
             self.press_key: 8, self.command: 5, self.undo: 6, self.redo: 2, self.turn_tab: 6,
             self.run: 2, self.stop: 2, self.switch: 2, self.close: 0.5, self.settle: 2.5,
         }  # fmt: skip
+
+    def begin(self):
+        window = self.window
+        window.resize(1366, 768)
+        window.show()
+        window.activateWindow()
+        window.begin(None)
+        self.rest()
+        window.open_tab("human").session.open([self.folder / "log.csv"])
 
     def step(self):
         (action,) = self.random.choices(list(self.weights), list(self.weights.values()))
@@ -59,8 +74,10 @@ class Monkey:
         self.answers.buttons[:] = [None] * 2  # the first answer on offer
         self.log.append([action.__name__, self.window.tabs.name, self.document.experiment.title])
         action()
-        QApplication.processEvents()
-        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.lockstep.tick(self.window, 0.3)
+        while popup := QApplication.activePopupWidget():
+            popup.close()
+        self.states.append((self.document.experiment, self.workspace.stale, self.lockstep.now))
         self.check()
 
     def check(self):
@@ -131,7 +148,7 @@ class Monkey:
         QTest.mousePress(widget, LEFT, pos=(spot := self.spot(widget)))
         for _ in range(moves):
             QTest.mouseMove(widget, spot := self.spot(widget))
-            QApplication.processEvents()
+            self.lockstep.tick(self.window, 0.3)
         QTest.mouseRelease(widget, LEFT, pos=spot)
 
     def drag_slider(self):
@@ -201,8 +218,8 @@ class Monkey:
 
     def settle(self):
         """Let quick work end. Slow work is stopped, and must then end too."""
-        runner, patience = self.workspace.runner, time.monotonic() + 0.4
-        self.wait(lambda: runner.idle or time.monotonic() > patience)
+        runner, patience = self.workspace.runner, self.lockstep.now + 0.3
+        self.wait(lambda: runner.idle or self.lockstep.now > patience)
         runner.stop()
         self.wait(lambda: not any(task.lane in (Lane.RUN, Lane.LONG) for task in runner._tasks))
         assert not self.workspace.dragging
@@ -211,43 +228,81 @@ class Monkey:
 
     def wait(self, done):
         while not done():
-            QApplication.processEvents()
-            time.sleep(0.002)
+            self.lockstep.tick(self.window, 1)
+
+    def rest(self):
+        """Until no task runs, also those that follow from others."""
+        for _ in range(3):
+            self.lockstep.tick(self.window, 1)
+            self.wait(lambda: self.workspace.runner.idle)
 
 
-def test_two_thousand_random_actions(window, answers, idle, qtbot, tmp_path, monkeypatch):
-    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: True)
-    monkeypatch.setattr(QDialog, "exec", lambda dialog: dialog.open() or 0)
-    (tmp_path / "folder").mkdir()
-    people = replace(window.document.experiment, participants=3)
-    finish(write_trial_log(people, tmp_path / "log.csv"))
-    window.open_tab("human").session.open([tmp_path / "log.csv"])
-    monkey = Monkey(window, answers, tmp_path, int(os.environ.get("EPS_MONKEY_SEED", 1)))
-    escape = QTimer(window, interval=50)  # from menus that wait for a choice
-    escape.timeout.connect(lambda: (menu := QApplication.activePopupWidget()) and menu.close())
-    escape.start()
-    try:
-        with qtbot.captureExceptions() as caught:
-            for number in range(2000):
-                faulthandler.dump_traceback_later(300, exit=True)  # a hang
-                monkey.step()
-                if caught:
-                    raise AssertionError(f"After {monkey.log[-6:]}") from caught[0][1]
-                gc.collect(1 if number % 20 == 0 else 0)
-    finally:
-        faulthandler.cancel_dump_traceback_later()
-    assert len({action for action, *_ in monkey.log}) == len(monkey.weights)
-    assert len({tab for _, tab, *_ in monkey.log}) == 5
-    assert len({entry[3] for entry in monkey.log if len(entry) > 3}) > 120  # controls reached
+@pytest.fixture
+def play(answers, qtbot, tmp_path):
+    """`with play(seed, steps) as monkey`: a new window and folder, after that many actions."""
 
-    monkey.in_main_window()
-    answers.buttons[:] = ["Don't save"]
-    window.files.open_example("fig2c")
-    window.workspace.runner.stop()
-    idle()
-    window.open_tab("results")
-    idle()
-    assert window.workspace.results.experiment == window.document.experiment
+    @contextmanager
+    def played(seed, steps, hinder=lambda: None):
+        folder = tmp_path / "monkey"
+        (folder / "folder").mkdir(parents=True)
+        finish(write_trial_log(replace(load_example("fig2a"), participants=3), folder / "log.csv"))
+        with pytest.MonkeyPatch.context() as patch, qtbot.captureExceptions() as caught:
+            patch.setenv("EPS_LAB_HOME", str(folder / "home"))
+            patch.setattr(QDesktopServices, "openUrl", lambda url: True)
+            patch.setattr(QDialog, "exec", lambda dialog: dialog.open() or 0)
+            patch.setattr(random, "randrange", random.Random(seed).randrange)  # for "New seed"
+            lockstep = Lockstep(patch, random.Random(f"turns {seed}"), hinder)
+            window = MainWindow()
+            monkey = Monkey(window, answers, folder, seed, lockstep)
+            try:
+                monkey.begin()
+                for number in range(steps):
+                    faulthandler.dump_traceback_later(300, exit=True)  # a hang
+                    monkey.step()
+                    if caught:
+                        raise AssertionError(f"After {monkey.log[-6:]}") from caught[0][1]
+                    gc.collect(1 if number % 20 == 0 else 0)
+                yield monkey
+                assert not caught
+            finally:
+                faulthandler.cancel_dump_traceback_later()
+                window.shut_down()
+                window.hide()
+                window.deleteLater()
+                QApplication.clipboard().clear()
+                process_events()
+        shutil.rmtree(folder)
+
+    return played
+
+
+def test_two_thousand_random_actions(play, answers):
+    with play(SEED, 2000) as monkey:
+        assert len({action for action, *_ in monkey.log}) == len(monkey.weights)
+        assert len({tab for _, tab, *_ in monkey.log}) == 5
+        assert len({entry[3] for entry in monkey.log if len(entry) > 3}) > 120  # controls reached
+
+        window = monkey.window
+        monkey.in_main_window()
+        answers.buttons[:] = ["Don't save"]
+        window.files.open_example("fig2c")
+        window.workspace.runner.stop()
+        monkey.rest()
+        window.open_tab("results")
+        monkey.rest()
+        assert window.workspace.results.experiment == window.document.experiment
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Qt cannot hold back its timers there")
+def test_a_seed_replays_on_a_loaded_machine(play):
+    def story(hinder):
+        with play(SEED + 1, 120, hinder) as monkey:
+            return monkey.log, monkey.states, monkey.document.experiment
+
+    load = random.Random()
+    fast = story(lambda: None)
+    assert story(lambda: time.sleep(0.15 * (load.random() < 0.02))) == fast
+    assert len({repr(experiment) for experiment, *_ in fast[1]}) > 10
 
 
 def test_memory_is_level_after_500_live_runs(window, idle):
