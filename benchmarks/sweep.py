@@ -15,7 +15,6 @@ from benchmarks.harness import Figure, median_seconds, report
 from eps_core.analysis.sweep import cells
 from eps_core.analysis.sweep.grid import Sweep
 from eps_core.base.jobs import cores, finish
-from eps_core.conditioning.parameters import ADDED_ELEMENTS, PEARCE, RESCORLA_WAGNER
 from eps_core.export.folder import Options
 from eps_core.export.sweep import sweep_in_folder, write_sweep
 from eps_core.files.experiment.examples import load_example
@@ -27,7 +26,9 @@ def measure() -> list[Figure]:
     experiment = replace(load_example("fig2c"), participants=200)
     grid = Sweep.of(experiment, "k2=0:5:20", "theta=0:1:20")
     wall = median_seconds(partial(_sweep, grid, 2), repeats=3)
-    blocking = replace(load_example("blocking"), models=(RESCORLA_WAGNER, ADDED_ELEMENTS, PEARCE))
+    blocking = replace(
+        load_example("blocking"), models=("rescorla-wagner", "added-elements", "pearce")
+    )
     rates = Sweep.of(blocking, "rescorla-wagner.alpha=0:1:20", "rescorla-wagner.beta=0:1:10")
     name = "20 × 20 sweep of fig2c, 200 participants a cell"
     return [

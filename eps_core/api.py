@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from eps_core import groups, kinds
 from eps_core.base.jobs import finish
 from eps_core.base.numbers import parse_count, parse_number
+from eps_core.base.parameter import model_first
 from eps_core.base.problems import InputError, refuse_errors
 from eps_core.base.version import __version__
 from eps_core.export.folder import CHART_FORMATS, Options, write_folder
@@ -76,7 +77,7 @@ class Experiment:
     def change(self, settings: Mapping[str, Any] | None = None, /, **more: Any) -> "Experiment":
         """`change(gamma=0.01, participants=200, seed=2)`, or `change({"pearce.beta": 0.3})`."""
         design = self._design
-        for key, value in {**(settings or {}), **more}.items():
+        for key, value in sorted({**(settings or {}), **more}.items(), key=model_first):
             if key == "seed" or (key == "participants" and kinds.of(design).has_participants):
                 with located((key,)):
                     count: dict[str, Any] = {key: parse_count(value)}

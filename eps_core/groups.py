@@ -7,7 +7,7 @@ from typing import Any
 from eps_core import kinds
 from eps_core.base import limits
 from eps_core.base.problems import InputError, suggest
-from eps_core.conditioning.parameters import MODELS
+from eps_core.conditioning.models.table import MODELS
 from eps_core.equivalence.design.experiment import Group
 from eps_core.files.experiment.document import AnyExperiment
 
@@ -47,8 +47,9 @@ def delete_group(experiment: AnyExperiment, index: int) -> AnyExperiment:
 def share_setting(experiment: AnyExperiment, key: str, index: int | None) -> AnyExperiment:
     """Return a group to the shared value of a setting. None returns every group."""
     groups: list[Any] = list(experiment.groups)
+    full_key = experiment.parameter(key, index).full_key
     for at in range(len(groups)) if index is None else [index]:
-        own = {name: value for name, value in groups[at].model.items() if name != key}
+        own = {name: value for name, value in groups[at].model.items() if name != full_key}
         groups[at] = replace(groups[at], model=own)
     return _with(experiment, groups)
 
@@ -66,9 +67,9 @@ def differences(experiment: AnyExperiment, index: int) -> list[str]:
     group = experiment.groups[index]
     found = []
     for row in experiment.parameters(index) if group.model else ():
-        if row.key in group.model:
-            owner = MODELS[row.model] if kinds.of(experiment).runs_several_models else ""
-            value = row.show(group.model[row.key])
+        if row.full_key in group.model:
+            owner = MODELS[row.model].name if kinds.of(experiment).runs_several_models else ""
+            value = row.show(group.model[row.full_key])
             name = row.symbol if row.symbol and not row.rare else row.name
             found.append(value if row.key == "name" else f"{owner} {name} = {value}".strip())
     if group.phases is not None:

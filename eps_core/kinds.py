@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from eps_core.base.jobs import Job
 from eps_core.base.problems import Problem
-from eps_core.conditioning.design import experiment as conditioning
+from eps_core.conditioning.design import group as conditioning
+from eps_core.conditioning.design.experiment import ConditioningExperiment
 from eps_core.equivalence.design.experiment import Group, Template
 from eps_core.files.experiment.document import AnyExperiment
 
@@ -47,7 +48,7 @@ def _late(target: str) -> Callable[..., Any]:
     return lambda *arguments: resolve_name(target)(*arguments)
 
 
-def _untrained_group(experiment: conditioning.ConditioningExperiment, name: str) -> object:
+def _untrained_group(experiment: ConditioningExperiment, name: str) -> object:
     return conditioning.Group(name, (conditioning.Phase(),) * len(experiment.groups[0].phases))
 
 
@@ -55,9 +56,7 @@ KINDS = {
     "equivalence": Kind(
         check=_late("eps_core.equivalence.design.validation:check"),
         simulate=_late("eps_core.equivalence.results.simulation:simulate"),
-        needs_compiling=lambda _: _late(
-            "eps_core.equivalence.results.simulation:needs_compiling"
-        )(),
+        needs_compiling=_late("eps_core.equivalence.results.simulation:needs_compiling"),
         tables=lambda results: {name: getattr(results, name)() for name in _TABLES},
         methods_text=_late("eps_core.equivalence.design.methods:methods_text"),
         new_group=lambda e, name: Group(name, phases=None if e.phases else e.groups[0].phases),

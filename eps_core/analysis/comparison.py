@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from eps_core.analysis.changes import Change, changes_between, matched_groups, pair_name
 from eps_core.base.intervals import t95, wilson
 from eps_core.equivalence.design.experiment import Grouping
-from eps_core.equivalence.results.group import Estimate, GroupResults
+from eps_core.equivalence.engine.group_results import Estimate, GroupResults
 from eps_core.equivalence.results.headline import MEASURES, Figure, Line
 from eps_core.equivalence.results.run import Results
 

@@ -16,7 +16,7 @@ from eps_core.base.problems import InputError, suggest
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from eps_core.equivalence.results.group import GroupResults
+    from eps_core.equivalence.engine.group_results import GroupResults
 
 YIELD = "yield"
 AIM = 0.8

@@ -1,21 +1,25 @@
 """Decorators for numba kernels, with a cache that stays true when kernels span several files."""
 
-import functools
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import register_pass
 from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
 
 F = TypeVar("F", bound=Callable[..., Any])
+# Without this, numba compiles a kernel again for each constant and integer width passed to it.
+as_int = cast("Callable[[Any], int]", np.int64)
 
 # Kernels allocate nothing, so they need no reference counts. That speeds up calls and compiling.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_SHARED = ("arrays", "compiled", "lanes", "streams")
 
 
 class _CompactLower(Lower):  # type: ignore[misc]
@@ -44,29 +48,29 @@ class _CompactCompiler(CompilerBase):  # type: ignore[misc]
         return [pipeline]
 
 
-@functools.cache
-def _digest(folder: Path) -> str:
-    shared = [Path(__file__).with_name(name) for name in ("compiled.py", "lanes.py", "streams.py")]
-    sources = b"".join(path.read_bytes() for path in [*shared, *sorted(folder.glob("*.py"))])
-    return hashlib.sha256(sources).hexdigest()[:10]
-
-
-def _compile(function: F, cache: bool = False, **options: object) -> F:
-    options = {**_OPTIONS, **options}
-    if cache:
-        # numba notices edits to a kernel's own file only. Its cache files are named after the
-        # function, so a digest of the whole folder in that name covers the callees too.
-        function.__qualname__ += "_" + _digest(Path(function.__code__.co_filename).parent)
-        try:
-            return cast(F, numba.njit(cache=True, **options)(function))
-        except RuntimeError:  # no writable cache folder: compile on every start instead
-            pass
-    return cast(F, numba.njit(**options)(function))
+def _compile(function: F, **options: object) -> F:
+    return cast(F, numba.njit(**{**OPTIONS, **options})(function))
 
 
 def entry(function: F) -> F:
     """A kernel that Python calls. Its callees and constants must live in the same folder."""
-    return _compile(function, cache=True, pipeline_class=_CompactCompiler)
+    return entry_for(function, "", ())
+
+
+def entry_for(function: F, variant: str, sources: Iterable[Path]) -> F:
+    """A copy of an entry with a cache of its own, whose callees may also live in `sources`."""
+    # numba notices edits to a kernel's own file only. Its cache files are named after the
+    # function, so a digest of the other files in that name covers the callees too.
+    paths = {*sources, *Path(function.__code__.co_filename).parent.glob("*.py")}
+    paths |= {Path(__file__).with_name(f"{name}.py") for name in _SHARED}
+    text = b"".join(path.read_bytes() for path in sorted(paths))
+    digest = hashlib.sha256(f"{variant} {numba.config.BOUNDSCHECK}".encode() + text).hexdigest()
+    copy = cast(F, FunctionType(function.__code__, function.__globals__))
+    copy.__qualname__ = f"{function.__name__}_{digest[:10]}"
+    try:
+        return _compile(copy, cache=True, pipeline_class=_CompactCompiler)
+    except RuntimeError:  # no writable cache folder: compile on every start instead
+        return _compile(copy, pipeline_class=_CompactCompiler)
 
 
 def kernel(function: F) -> F:

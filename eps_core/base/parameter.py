@@ -17,6 +17,22 @@ class Range(NamedTuple):
 
 
 Value = float | str | Range
+Settings = Mapping[str, Value]
+
+
+def middle(value: Value) -> float | str:
+    """Where one value is needed, a range counts as its middle."""
+    return (value.low + value.high) / 2 if isinstance(value, Range) else value
+
+
+def number(value: Value) -> float:
+    """A setting that is not a choice."""
+    return float(middle(value))
+
+
+def model_first(setting: tuple[str, object]) -> bool:
+    """Sorts the choice of model ahead of the settings given with it, which are then that one's."""
+    return setting[0].strip().lower().removeprefix("model.") != "name"
 
 
 class Need(NamedTuple):
@@ -48,6 +64,11 @@ class Parameter:
     def label(self) -> str:
         return f"{self.symbol} {self.name}".strip()
 
+    @property
+    def full_key(self) -> str:
+        """MODEL.KEY, by which an experiment holds it. Two models never share a setting."""
+        return f"{self.model}.{self.key}" if self.model and "." not in self.key else self.key
+
     def parse(self, value: object) -> Value:
         """A legal value from what was typed or read, or an InputError that names the fix."""
         if self.choices:
@@ -73,11 +94,11 @@ class Parameter:
         return self.choices.get(value, value) if isinstance(value, str) else show_number(value)
 
     def _number(self, value: object) -> float:
-        number = parse_count(value) if self.whole else parse_number(value)
+        found = parse_count(value) if self.whole else parse_number(value)
         low, high = self.legal
-        if not low <= number <= high:
+        if not low <= found <= high:
             raise InputError(
                 f"{self.label} must be from {show_number(low)} to {show_number(high)}, "
-                f"not {number if self.whole else show_number(number)}."
+                f"not {found if self.whole else show_number(found)}."
             )
-        return number
+        return found

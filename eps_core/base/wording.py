@@ -1,5 +1,7 @@
 """Numbers and lists as they stand in a sentence."""
 
+import math
+
 from eps_core.base.numbers import show_number
 
 
@@ -18,3 +20,19 @@ def counted(number: int, noun: str) -> str:
 def listed(items: list[str]) -> str:
     """As in a sentence: AB, BC and CD."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def brief(number: float) -> str:
+    """A weight, with the digits that matter: 1, 3.2, 4.19, 127.5."""
+    if math.isnan(number):
+        return "–"
+    size = abs(number)
+    if size >= 1e6 or 0 < size < 0.01:
+        text = f"{number:.2g}" if math.isfinite(number) else "∞"
+    else:
+        text = f"{number:.{1 if size >= 100 else 2}f}".rstrip("0").rstrip(".")
+    return text.replace("-", "−")
+
+
+def signed(number: float) -> str:
+    return brief(number) if number < 0 else f"+{brief(number)}"

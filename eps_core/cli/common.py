@@ -12,6 +12,7 @@ from eps_core import kinds
 from eps_core.base import limits
 from eps_core.base.jobs import Job, Progress, finish
 from eps_core.base.numbers import parse_count, parse_number
+from eps_core.base.parameter import model_first
 from eps_core.base.problems import InputError, Problem, refuse_errors
 from eps_core.base.wording import counted
 from eps_core.export.folder import CHART_FORMATS, Options, Written
@@ -97,7 +98,7 @@ def load_experiment(arguments: argparse.Namespace, validate: bool = True) -> Any
         message = "A conditioning experiment has no participants, so --participants is ignored."
         problems.append(Problem("ignored", message, severity="note"))
     keys = []
-    for setting in arguments.set:
+    for setting in sorted(arguments.set, key=lambda text: model_first(text.partition("=")[:2])):
         key, equals, value = setting.partition("=")
         try:
             if not equals:
@@ -208,12 +209,14 @@ def _as_in_a_file(value: str) -> object:
 
 def _without_effect(experiment: AnyExperiment, keys: list[str]) -> Iterable[Problem]:
     """A --set that changes nothing would otherwise pass for a null result."""
-    for row in (experiment.parameter(key) for key in keys):
-        groups = range(len(experiment.groups))
-        settings = [experiment.settings(group) for group in groups]
-        if own := [group.name for group in experiment.groups if row.key in group.model]:
+    every, groups = experiment.groups, range(len(experiment.groups))
+    for key in keys:
+        row, rows = experiment.parameter(key), [experiment.parameter(key, at) for at in groups]
+        using = [at for at in groups if rows[at] in experiment.parameters(at)]
+        settings = [experiment.settings(at) for at in using]
+        if own := [every[at].name for at in groups if rows[at].full_key in every[at].model]:
             reason = f"does not reach groups that set it themselves: {', '.join(own)}."
-        elif not any(row.key in used for used in settings):
+        elif not using:
             reason = "has no effect. It belongs to a model that this experiment does not run."
         elif row.needs and not any(s.get(row.needs.key) in row.needs.values for s in settings):
             reason = f"has no effect. {row.needs.reason}"

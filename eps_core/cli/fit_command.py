@@ -3,8 +3,9 @@
 import argparse
 import re
 
-from eps_core.analysis.fitting.space import Bounds, Settings, free_keys, space_of
+from eps_core.analysis.fitting.space import Bounds, free_keys, space_of
 from eps_core.base.numbers import parse_number
+from eps_core.base.parameter import Settings
 from eps_core.base.problems import InputError
 from eps_core.cli import common
 from eps_core.cli.import_command import add_data_arguments, read_data

@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--picture", choices=("columns", "clusters", "heat-map"), default="columns")
     add("--measure", choices=("h", "p"), default="h", help="what widths and shades stand for")
     add("--enhancement", choices=("tests", "before", "after"), default="tests",
-        help="when Enhanced EPS shows its enhanced network (default: in tests)")  # fmt: skip
+        help="when a model shows its enhanced network (default: in tests)")  # fmt: skip
     add("--greyscale", action="store_true", help="grey, for print")
 
 
@@ -68,7 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
     if suffix in _PICTURES:
         save_chart(frame_chart(frame, view), out, style)
     elif suffix in _NETWORKS:
-        write_network(frame.network, out, frame.derived)
+        write_network(frame.network, out)
     print(f"{frame.title}. {frame.heading}.\nSaved {out}")
     return 0
 

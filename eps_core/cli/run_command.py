@@ -14,7 +14,7 @@ from eps_core.files.atomic import check_writable
 
 if TYPE_CHECKING:
     from eps_core.conditioning.results import ConditioningResults
-    from eps_core.equivalence.results.group import Count, GroupResults
+    from eps_core.equivalence.engine.group_results import Count, GroupResults
     from eps_core.equivalence.results.run import Results
 
 

@@ -8,14 +8,15 @@ from collections.abc import Iterable
 
 from eps_core.base.numbers import show_number
 from eps_core.base.parameter import Parameter
-from eps_core.conditioning import parameters as conditioning
-from eps_core.equivalence.models import parameters as equivalence
+from eps_core.conditioning.models import table as conditioning
+from eps_core.equivalence.models import table as equivalence
 
 _INTRODUCTION = """\
 # What each parameter does
 
 Set a parameter with its slider, or type a value. A typed value may lie beyond the slider's ends.
-The key is its name in an experiment file and after `--set`.
+The key is its name in an experiment file and after `--set`. Each model keeps its own values, even
+where two have a parameter of the same name.
 
 In an equivalence experiment any number may be a range, such as `0.1 to 0.9`. Each participant
 then draws a value of their own, evenly between the two ends.
@@ -24,15 +25,11 @@ then draws a value of their own, evenly between the two ends.
 
 def parameter_page() -> str:
     parts = [_INTRODUCTION]
-    for model, name in equivalence.MODEL.choices.items():
-        rows = equivalence.parameters_of(model)
-        parts.append(_section(name, f'Chosen with `name = "{model}"`.', rows[1:]))
-    for model, name in conditioning.MODELS.items():
-        own = [row for row in conditioning.TABLE if row.model == model]
-        if model in conditioning.ELEMENTAL:
-            own.append(conditioning.cue_salience(model, "A"))
-        lead = f"{conditioning.MODEL_HELP[model]} After `--set`, its keys begin with `{model}.`"
-        parts.append(_section(f"Conditioning: {name}", lead, own))
+    for key, record in equivalence.MODELS.items():
+        parts.append(_section(record.name, f'Chosen with `name = "{key}"`.', record.parameters))
+    for key, model in conditioning.MODELS.items():
+        lead = f"{model.help} After `--set`, its keys begin with `{key}.`"
+        parts.append(_section(f"Conditioning: {model.name}", lead, model.rows({}, ["A"])))
     return "\n".join(parts)
 
 

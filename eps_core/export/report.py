@@ -83,7 +83,7 @@ def _equivalence(results: Results, style: Style) -> Job[list[str]]:
     gist = contents.headline_table(headline(selection))
     gist = gist if len(gist) > 1 else gist.drop(columns="Group")
     parts = [_grid(list(gist), gist.itertuples(index=False))]
-    parts.append(_paragraph(catalogue.LIMITS, "muted"))
+    parts.append(_paragraph(catalogue.limits(results.experiment), "muted"))
     found = yield from part(catalogue.every_view(selection), 0.0, 0.2)
     section, said = "", set()
     for at, (view, content) in enumerate(found):

@@ -9,7 +9,8 @@ from eps_core.base.problems import InputError
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.phase import Phase, phase_names
 from eps_core.equivalence.design.routing import go_back_target
-from eps_core.equivalence.engine.script import Kind, Script, Step, script_of
+from eps_core.equivalence.engine.script import Script, script_of
+from eps_core.equivalence.step import Kind, Step
 from eps_core.equivalence.stimuli import Relation, Stimulus
 from eps_core.human.data import HumanData, Person, group_in
 

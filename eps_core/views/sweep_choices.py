@@ -8,7 +8,7 @@ from eps_core.analysis.sweep.cells import INVALID
 from eps_core.analysis.sweep.grid import Sweep
 from eps_core.analysis.sweep.results import SweepResults
 from eps_core.conditioning.design.experiment import ConditioningExperiment
-from eps_core.conditioning.parameters import MODELS
+from eps_core.conditioning.models.table import MODELS
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.relations import TYPES, classify, trained_before
 
@@ -47,7 +47,7 @@ def _conditioning_measures(
     probes = tuple(experiment.all_probes())
     choices = ({"every probe": probes} if probes[1:] else {}) | {one: (one,) for one in probes}
     return [
-        Measure(f"{MODELS[model]}: {caption}", "value", "Prediction", parts, model)
+        Measure(f"{MODELS[model].name}: {caption}", "value", "Prediction", parts, model)
         for model in sorted(experiment.models, key=lambda model: model not in varied)
         for caption, parts in choices.items()
     ]

@@ -5,7 +5,8 @@ from itertools import pairwise
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from eps_core.analysis.fitting.space import Settings, fittable, why_idle
+from eps_core.analysis.fitting.space import fittable, why_idle
+from eps_core.base.parameter import Settings
 from eps_gui import theme
 from eps_gui.widgets.buttons import button
 from eps_gui.widgets.choices import Segments

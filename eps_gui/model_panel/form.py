@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from eps_core.base.parameter import Parameter, Value
 from eps_core.base.problems import Problem
-from eps_core.conditioning.parameters import MODELS
+from eps_core.conditioning.models.table import MODELS
 from eps_gui.model_panel.rows import ChoiceRow, NumberRow, Row
 from eps_gui.widgets.fold import Fold
 from eps_gui.workspace import Workspace
@@ -83,7 +83,7 @@ class ModelForm(QWidget):
         self._workspace = workspace
         self._equivalence = self._new_section()
         self._sections = {model: self._new_section() for model in MODELS}
-        self._folds = {m: Fold(MODELS[m], section, True) for m, section in self._sections.items()}
+        self._folds = {m: Fold(MODELS[m].name, part, True) for m, part in self._sections.items()}
         self._rest = QTimer(self, singleShot=True, interval=1)
         self._rest.timeout.connect(self.refresh)
         layout = _column(self)
@@ -124,7 +124,8 @@ class ModelForm(QWidget):
         document = self._workspace.document
         found: dict[object, list[Problem]] = defaultdict(list)
         group = document.group
-        own = {} if group is None else document.experiment.groups[group].model
+        given = {} if group is None else document.experiment.groups[group].model
+        own = {row.key for row in document.experiment.parameters(group) if row.full_key in given}
         for problem in document.problems:
             field, shared = problem.field, problem.field[:1] != ("group",)
             if not shared and (group is None or group in field[1:2]):

@@ -6,9 +6,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
-from eps_core.base.parameter import Parameter, Range, Value
+from eps_core.base.parameter import Parameter, Range, Value, middle
 from eps_core.base.problems import Problem
-from eps_core.conditioning.parameters import LATENT
+from eps_core.conditioning.models.interface import Sampler
+from eps_core.conditioning.models.table import MODELS
 from eps_core.groups import share_setting
 from eps_gui.model_panel.slider import STEPS, Slider, position_of, value_at
 from eps_gui.theme import SMALL_ICON, set_role
@@ -47,10 +48,10 @@ class Row(QWidget):
         self._column.addWidget(self.messages)
 
     def show_settings(self, settings: Mapping[str, Value], problems: list[Problem]) -> None:
-        key, need = self.parameter.key, self.parameter.needs
+        key, full_key, need = self.parameter.key, self.parameter.full_key, self.parameter.needs
         groups, group = self._document.experiment.groups, self._document.group
-        setters = [g.name for g in groups if key in g.model] if group is None else []
-        own = group is not None and len(groups) > 1 and key in groups[group].model
+        setters = [g.name for g in groups if full_key in g.model] if group is None else []
+        own = group is not None and len(groups) > 1 and full_key in groups[group].model
         reason = need.reason if need and not self._used(settings) else ""
         state = (settings[key], reason, own, setters, problems, group)
         if state == self._shown:
@@ -76,22 +77,22 @@ class Row(QWidget):
         need, experiment = self.parameter.needs, self._document.experiment
         if need is None or settings.get(need.key) in need.values:
             return True
-        own = (group.model.get(need.key) for group in experiment.groups)
+        own = (experiment.settings(at).get(need.key) for at in range(len(experiment.groups)))
         return self._document.group is None and any(value in need.values for value in own)
 
     def _show_value(self, value: Value, enabled: bool) -> None:
         raise NotImplementedError
 
     def _set(self, value: object, merge: bool = False) -> None:
-        document, key = self._document, self.parameter.key
-        now = document.experiment.settings(document.group).get(key, value)
+        document, key = self._document, self.parameter.full_key
+        now = document.experiment.settings(document.group).get(self.parameter.key, value)
         if value != now and not self._retired:
             changed = document.experiment.with_setting(key, value, document.group)
             document.edit(changed, f"Change {self.parameter.label}", key if merge else None)
 
     def _share(self) -> None:
         document = self._document
-        shared = share_setting(document.experiment, self.parameter.key, document.group)
+        shared = share_setting(document.experiment, self.parameter.full_key, document.group)
         document.edit(shared, f"Share {self.parameter.label}")
 
     def _complain(self, text: str) -> None:
@@ -183,7 +184,7 @@ class NumberRow(Row):
 
     def _toggle_range(self) -> None:
         if isinstance(now := self._value, Range):
-            self._set(float(f"{(now.low + now.high) / 2:.6g}"))
+            self._set(float(f"{middle(now):.6g}"))
             return
         # Evenly round the value where there is room, so that switching back restores it.
         value, (least, most) = float(now), self.parameter.legal
@@ -197,7 +198,7 @@ class NumberRow(Row):
 
 
 def _prior_plot(parameter: Parameter) -> Any:
-    if parameter.model != LATENT:
+    if not isinstance(MODELS.get(parameter.model), Sampler):
         return None
     from eps_gui.conditioning.prior_plots import prior_plot
 

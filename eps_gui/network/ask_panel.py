@@ -1,16 +1,17 @@
 """Ask the network: any sample against any set, by every derivation."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from eps_core.equivalence.replay.derivation_table import DERIVATION_NAMES, derivation_table
-from eps_core.equivalence.replay.explanation import DERIVATIONS, Explanation
+from eps_core.equivalence.models.display import Explanation
+from eps_core.equivalence.replay.derivation_table import derivation_table
 from eps_core.equivalence.replay.frame import Frame
-from eps_core.equivalence.stimuli import Clips
+from eps_core.equivalence.replay.participant import Replay
+from eps_core.equivalence.stimuli import Clips, Stimulus
 from eps_gui import theme
 from eps_gui.network.rich_text import RichText, answers_html
 from eps_gui.widgets.buttons import button, icon_button
@@ -37,7 +38,8 @@ class AskPanel(QWidget):
         self._own = ""
         self._wants_set = False
         self.sample, self.set = Choice("Sample"), Choice("Comparison set")
-        self.lit = Choice("Derivation to draw", {key: DERIVATION_NAMES[key] for key in DERIVATIONS})
+        self.lit = Choice("Derivation to draw")
+        self._derivations: Mapping[str, str] = {}
         self.hint = ElidedLabel(role="muted")
         self.table = RichText("The network's answers")
         self.table.setFixedHeight(192)
@@ -66,13 +68,14 @@ class AskPanel(QWidget):
             Question(self.sample.value, self.set.value, self.lit.value) if self.set.value else None
         )
 
-    def offer(self, clips: Clips, derivation: str) -> None:
-        """`derivation` is the participant's own, and empty in Enhanced EPS."""
-        self._clips = clips
+    def offer(self, played: Replay) -> None:
+        clips, derivation = played.script.clips, played.derivation
+        self._clips, self._derivations = clips, played.model.display.derivations
+        self.lit.set_options(self._derivations)
         self.sample.set_options({name: name for name in clips.names})
         self._offer_sets()
-        self.lit.setVisible(bool(derivation))
-        self._lit_label.setVisible(bool(derivation))
+        self.lit.setVisible(len(self._derivations) > 1)
+        self._lit_label.setVisible(len(self._derivations) > 1)
         if derivation != self._own:
             self._own = derivation
             self.lit.set_value(derivation)
@@ -82,14 +85,17 @@ class AskPanel(QWidget):
         self.sample.set_value(sample)
         self._offer_sets()
         sets = self._clips.sets
-        farthest = sets[0] if 2 * sets.index(sample[0]) >= len(sets) else sets[-1]
+        farthest = (
+            sets[0] if 2 * sets.index(Stimulus.parse(sample).letter) >= len(sets) else sets[-1]
+        )
         self.set.set_value(comparison_set or farthest)
         self._expect_set(not comparison_set)
 
     def take_click(self, clip: str) -> None:
         """Clicks name a sample and a set by turns."""
-        if self._wants_set and clip[0] != self.sample.value[0]:
-            self.set.set_value(clip[0])
+        letter = Stimulus.parse(clip).letter
+        if self._wants_set and letter != Stimulus.parse(self.sample.value).letter:
+            self.set.set_value(letter)
             self._expect_set(False)
         else:
             self.begin(clip)
@@ -97,13 +103,13 @@ class AskPanel(QWidget):
 
     def show_answers(self, explanations: Sequence[Explanation], frame: Frame) -> None:
         self.explanations = explanations
-        self.table.show_html(partial(answers_html, explanations, frame))
+        self.table.show_html(partial(answers_html, explanations, self._derivations, frame))
 
     def copy(self) -> None:
         copy_table(self._workspace, partial(derivation_table, self.explanations))
 
     def _offer_sets(self) -> None:
-        own = (self.sample.value or " ")[0]
+        own = Stimulus.parse(self.sample.value).letter if self.sample.value else ""
         self.set.set_options({s: f"set {s}" for s in self._clips.sets if s != own})
 
     def _expect_set(self, expected: bool) -> None:

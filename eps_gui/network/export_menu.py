@@ -52,9 +52,7 @@ class ExportMenu(QMenu):
     def save_network(self, suffix: str) -> None:
         frame, semicolons = self._canvas.frame, self._workspace.export_options.decimal_comma
         if frame and (path := self._ask("Save network", _moment_name(frame), suffix)):
-            self._write(
-                path, partial(write_network, frame.network, path, frame.derived, semicolons)
-            )
+            self._write(path, partial(write_network, frame.network, path, semicolons))
 
     def save_animation(self, phase_only: bool) -> None:
         playback, frame, view = self.playback, self._canvas.frame, self._canvas.view
@@ -78,7 +76,7 @@ class ExportMenu(QMenu):
 
     def copy_data(self) -> None:
         if frame := self._canvas.frame:
-            copy_table(self._workspace, partial(link_table, frame.network, frame.derived))
+            copy_table(self._workspace, partial(link_table, frame.network))
 
     @property
     def _style(self) -> Style:

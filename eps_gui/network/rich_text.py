@@ -6,10 +6,10 @@ from html import escape
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from eps_core.base.wording import percent
+from eps_core.base.wording import brief, percent
+from eps_core.equivalence.models.display import Explanation
 from eps_core.equivalence.replay import narration
-from eps_core.equivalence.replay.derivation_table import DERIVATION_NAMES, cell_text, rows_of
-from eps_core.equivalence.replay.explanation import Explanation
+from eps_core.equivalence.replay.derivation_table import cell_text
 from eps_core.equivalence.replay.frame import Frame
 from eps_core.figures.network.links import path_colours, relation_strengths
 from eps_core.figures.network.scene import Inks, inks_of
@@ -63,7 +63,7 @@ def trial_html(frame: Frame) -> str:
         else:
             parts.append(_paragraph(escape(frame.outcome)))
     if frame.changes:
-        lines = [narration.update_text(change) for change in frame.changes[:_MOST_UPDATES]]
+        lines = [str(change) for change in frame.changes[:_MOST_UPDATES]]
         if more := len(frame.changes) - len(lines):
             lines.append(f"and {more} more alike")
         parts.append(_paragraph("<br>".join(lines), indent=12))
@@ -76,33 +76,31 @@ def trial_html(frame: Frame) -> str:
 
 def mean_html(frame: Frame) -> str:
     relations = list(relation_strengths(frame.network).items())[:_MOST_RELATIONS]
-    heading = (f"Mean {'W' if frame.enhanced else 'h'}", "Same class", "Other classes")
+    heading = (f"Mean {frame.network.kind.symbol}", "Same class", "Other classes")
     rows = [(relation, *map(cell_text, means)) for relation, means in relations]
     return trial_html(frame) + (_table([heading, *rows]) if rows else "")
 
 
-def answers_html(explanations: Sequence[Explanation], lit: Frame) -> str:
+def answers_html(explanations: Sequence[Explanation], names: Mapping[str, str], lit: Frame) -> str:
     """The derivations side by side. Those of `lit` have the colours of their paths."""
     cells, share = [], 100 // max(2, len(explanations))
     for explanation in explanations:
         colours = path_colours(lit, _inks()) if explanation is lit.explanation else {}
-        name = f"<div><b>{DERIVATION_NAMES[explanation.derivation]}</b></div>"
+        name = f"<div><b>{names.get(explanation.derivation, '')}</b></div>"
         table = _derivation(explanation, colours, compact=True)
         cells.append(f'<td width="{share}%" style="padding-right:14px">{name}{table}</td>')
     if len(cells) == 1:
-        cells.append(
-            f"<td>{_muted('Enhanced EPS has only this one way to derive a relation.')}</td>"
-        )
+        cells.append(f"<td>{_muted('This model has only this one way to derive a relation.')}</td>")
     return f'<table width="100%" cellspacing="0"><tr>{"".join(cells)}</tr></table>'
 
 
 def _chances(frame: Frame, inks: Inks) -> str:
     meaning = narration.stimulus_meaning(frame.sample, frame.stimuli)
     sample = _coloured(f"<b>■ Sample {frame.sample}</b>", inks.sample)
-    rows = []
+    rows, symbol = [], frame.network.kind.symbol
     for name, chance in frame.chances.items():
         label = _coloured(f"<b>●&nbsp;{name}</b>", inks.comparison)
-        weight = f"h&nbsp;{narration.figure(frame.weights[name])}" if frame.weights else ""
+        weight = f"{symbol}&nbsp;{brief(frame.weights[name])}" if frame.weights else ""
         filled = max(1, round(_BAR * chance))
         bar = (
             f'<table cellspacing="0" cellpadding="0" style="font-size:7px"><tr>'
@@ -135,7 +133,7 @@ def _derivation(explanation: Explanation, colours: Mapping[str, str], compact: b
     if paths and not compact:
         paths.insert(0, "<b>Best path to each comparison</b>")
     routes = _paragraph("<br>".join(paths), small=compact) if paths else ""
-    notes = " ".join(narration.derivation_notes(explanation))
+    notes = " ".join(explanation.notes)
     notes = _paragraph(_muted(escape(notes)), small=compact) if notes else ""
     return (table + routes if compact else routes + table) + notes
 
@@ -143,7 +141,7 @@ def _derivation(explanation: Explanation, colours: Mapping[str, str], compact: b
 def _numbers(explanation: Explanation, compact: bool) -> str:
     options, turned = explanation.options, len(explanation.options) > _MOST_COLUMNS
     grid: list[Sequence[str]] = [["", *(f"<b>{option.name}</b>" for option in options)]]
-    for row in rows_of(explanation):
+    for row in explanation.quantities:
         label = (
             f'<span title="{row.label}: {row.meaning}">{row.short if turned else row.label}</span>'
         )

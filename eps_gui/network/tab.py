@@ -10,10 +10,8 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 from eps_core.base.jobs import Job, Progress
 from eps_core.base.problems import InputError, errors_in
 from eps_core.equivalence.design.experiment import Experiment
-from eps_core.equivalence.models.parameters import ENHANCED
+from eps_core.equivalence.models.display import Explanation
 from eps_core.equivalence.replay import participant as replay
-from eps_core.equivalence.replay.derivation_table import ask_all
-from eps_core.equivalence.replay.explanation import Explanation
 from eps_core.equivalence.replay.frame import Frame, Viewing
 from eps_core.equivalence.replay.playback import (
     Playback,
@@ -22,6 +20,7 @@ from eps_core.equivalence.replay.playback import (
     person_playback,
 )
 from eps_core.equivalence.replay.timeline import Landmark
+from eps_core.equivalence.stimuli import Stimulus
 from eps_core.figures.chart import Chart
 from eps_core.figures.network.chart import frame_chart
 from eps_gui import theme
@@ -124,9 +123,8 @@ class NetworkTab(Tab):
         self.transport.setVisible(subject.mean_after is None)
         if subject.person and subject.person.experiment:
             experiment = subject.person.experiment
-        self.options.enhancement.setVisible(
-            experiment.settings(_group_in(experiment, subject))["name"] == ENHANCED
-        )
+        model = experiment.model_of(_group_in(experiment, subject))
+        self.options.enhancement.setVisible(model.display.enhanced is not None)
         drawn_as = None if subject.mean_after is None else (view.layout, view.enhancement)
         if (experiment, subject, drawn_as) != self._loaded:
             self._loaded = (experiment, subject, drawn_as)
@@ -216,8 +214,7 @@ class NetworkTab(Tab):
         self.player.set_timeline(playback.timeline if playback else None)
         self.ask_button.setEnabled(playback is not None)
         if playback:
-            played = playback.replay
-            self.asking.offer(played.script.clips, str(played.settings.get("derivation", "")))
+            self.asking.offer(playback.replay)
         else:
             self.workspace.runner.drop(_FRAME)
             self.ask_button.setChecked(False)
@@ -261,7 +258,8 @@ class NetworkTab(Tab):
 
     def _set_asking(self, asking: bool) -> None:
         if asking and (frame := self.canvas.frame):
-            self.asking.begin(frame.sample or frame.network.clips.names[0], frame.answer[:1])
+            letter = frame.answer and Stimulus.parse(frame.answer).letter
+            self.asking.begin(frame.sample or frame.network.clips.names[0], letter)
         self.asking.setVisible(asking)
         self.panel.setVisible(not asking)
         self._ask_for_frame()
@@ -279,7 +277,7 @@ def _group_in(experiment: Experiment, subject: Subject) -> int:
 
 
 def _playback_of(experiment: Experiment, subject: Subject) -> Job[Playback]:
-    if replay.needs_compiling():
+    if replay.needs_compiling(experiment.model_of(_group_in(experiment, subject))):
         yield Progress(0.0, COMPILING)
     if person := subject.person:
         name = person.label or "Person"
@@ -292,6 +290,6 @@ def _frame_of(
 ) -> tuple[Frame, Sequence[Explanation]]:
     if question is None:
         return playback.frame(t, view), ()
-    answers = ask_all(playback.replay, t, question.sample, question.comparison_set)
+    answers = playback.replay.ask_all(t, question.sample, question.comparison_set)
     lit = next((one for one in answers if one.derivation == question.lit), answers[0])
     return playback.question(t, lit, view), answers

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from eps_core.equivalence.replay.narration import figure
+from eps_core.base.wording import brief
+from eps_core.equivalence.models.display import Weight
 from eps_core.figures.network.links import scale_of
 from eps_gui import theme
 from eps_gui.network.canvas import ZOOM_STEP, Canvas
@@ -28,6 +29,7 @@ class ViewOptions(QWidget):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__()
         self._canvas = canvas
+        self._offered: object = None
         self.picture = Segments(
             "Picture", {"columns": "Columns", "force": "Clusters", "heat-map": "Heat map"}
         )
@@ -48,7 +50,7 @@ class ViewOptions(QWidget):
         )
         self.enhancement.setToolTip(
             tooltip(
-                "Enhanced EPS spreads what it has learned through the network before a test. "
+                "This model spreads what it has learned through the network before a test. "
                 "Show the network before that, after it, or as each trial uses it."
             )
         )
@@ -90,19 +92,22 @@ class ViewOptions(QWidget):
         text = "Hide weak links"
         if frame and view.threshold:
             scale = scale_of(frame, view)
-            text = f"Hiding {scale.symbol} < {figure(scale.value_at(view.threshold))}"
+            text = f"Hiding {scale.symbol} < {brief(scale.value_at(view.threshold))}"
         self.limit.setText(text)
-        enhanced = bool(frame and frame.enhanced)
-        if enhanced == self.measure.isEnabled() or not self.measure.toolTip():
-            self.measure.setEnabled(not enhanced)
-            tip = "h is what a link has learned. p is its share of all the links from its clip."
-            self.measure.setToolTip(
-                tooltip("An enhanced network has only its weights W." if enhanced else tip)
+        kind = frame.network.kind if frame else Weight("h", "strength")
+        word = "Shade" if self.picture.value == "heat-map" else "Width"
+        if (kind, word) != self._offered:
+            self._offered = kind, word
+            own = f"{word}: {kind.name} {kind.symbol}"
+            self.measure.set_options(
+                {"h": own, "p": own if kind.bounded else f"{word}: probability p"}
             )
+            self.measure.setEnabled(not kind.bounded)
+            tip = "h is what a link has learned. p is its share of all the links from its clip."
+            only = f"This network has only its weights {kind.symbol}."
+            self.measure.setToolTip(tooltip(only if kind.bounded else tip))
 
     def _rearrange(self) -> None:
-        word = "Shade" if self.picture.value == "heat-map" else "Width"
-        self.measure.set_options({"h": f"{word}: strength h", "p": f"{word}: probability p"})
         self._canvas.fit()
         self._reframe()
 

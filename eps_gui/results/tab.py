@@ -14,7 +14,7 @@ from eps_core.equivalence.results.run import Results
 from eps_core.equivalence.results.selection import Selection
 from eps_core.figures.equivalence.common import DescribedChart
 from eps_core.figures.painter import Point
-from eps_core.views.equivalence.catalogue import LIMITS
+from eps_core.views.equivalence.catalogue import limits
 from eps_core.views.equivalence.contents import Content
 from eps_core.views.equivalence.groupings import GROUPINGS
 from eps_gui.results import request
@@ -47,7 +47,6 @@ class ResultsTab(Tab):
         self.about = ElidedLabel(role="muted")
         self.citation = ElidedLabel(role="muted")
         self.limits = ElidedLabel(role="muted")
-        self.limits.setText(LIMITS)
         self._row_actions = [
             self.table.menu.addSeparator(),
             self.table.menu.addAction("Watch this participant", self._watch_row),
@@ -80,6 +79,7 @@ class ResultsTab(Tab):
         if results is None:
             self._clear()
             return
+        self.limits.setText(limits(results.experiment))
         # Beside itself, a result would only be drawn twice.
         alike = self.pinned is not None and self.pinned.experiment == results.experiment
         pinned = None if alike else self.pinned

@@ -10,7 +10,7 @@ from eps_core.base.jobs import Progress, finish, in_order, part
 from eps_core.base.numbers import parse_count, parse_number, show_number
 from eps_core.base.parameter import Range
 from eps_core.base.problems import InputError
-from eps_core.equivalence.models.parameters import TABLE, find_parameter
+from eps_core.equivalence.models.table import every_parameter, find_parameter
 
 
 @pytest.mark.parametrize("text", ["0.9", "0,9", " 90% ", "9e-1", ".9"])
@@ -23,7 +23,7 @@ def test_counts_as_people_type_them(text):
     assert parse_count(text) == 1000
 
 
-@given(st.sampled_from(TABLE), st.text() | st.text("0123456789.,e-% to") | st.floats())
+@given(st.sampled_from(every_parameter()), st.text() | st.text("0123456789.,e-% to") | st.floats())
 def test_any_value_is_legal_or_our_error(parameter, typed):
     try:
         value = parameter.parse(typed)

@@ -71,7 +71,7 @@ def test_the_folder_reproduces_itself_whatever_the_jobs(tmp_path):
     as_run = tmp_path / "out" / "experiment-as-run.toml"
     assert __version__ in as_run.read_text("utf-8")
     experiment = read_experiment(as_run).experiment
-    assert (experiment.seed, experiment.model["k2"], experiment.model["gamma"]) == (
+    assert (experiment.seed, experiment.settings()["k2"], experiment.settings()["gamma"]) == (
         5, (0.1, 0.5), 0.002,
     )  # fmt: skip
     assert main(["run", str(as_run), "--out", "again", "--no-figures", "--jobs", "3"]) == 0

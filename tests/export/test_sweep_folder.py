@@ -78,7 +78,7 @@ def test_an_unfinished_table_has_another_name_and_is_replaced(tmp_path, whole):
     [
         (Sweep.of(replace(SMALL, seed=2), *VARY), "seed"),
         (Sweep.of(replace(SMALL, participants=11), *VARY), "participants"),
-        (Sweep.of(SMALL.with_setting("theta", 0.5), *VARY), "theta"),
+        (Sweep.of(SMALL.with_setting("theta", 0.5), *VARY), "eps.theta"),
         (Sweep.of(replace(SMALL, phases=SMALL.phases[:-1]), *VARY), "the design"),
         (Sweep.of(SMALL, "k2=0:4:5", VARY[1]), "what is varied"),
         (Sweep.of(SMALL, *VARY[::-1]), "what is varied"),

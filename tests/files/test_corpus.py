@@ -36,8 +36,8 @@ def test_every_equivalence_key():
     assert experiment.stimuli == Stimuli(
         4, 3, {"A": "Spoken words", "B": "Pictures", "E": ""}, ("dog", "cat", "bird", "fish")
     )
-    assert experiment.model["k2"] == Range(0.1, 0.9)
-    assert experiment.model["alpha"] == 0.5  # another model's key is kept
+    assert experiment.model["eps.k2"] == Range(0.1, 0.9)
+    assert experiment.model["enhanced-eps.alpha"] == 0.5  # another model's key is kept
     assert experiment.phases == (
         Phase("pretrained", trials=keyed(CX=1), strength=20),
         Phase("train", "Baseline", keyed(AB=12, BC=12), rule="at_least", at_least=20,
@@ -53,7 +53,7 @@ def test_every_equivalence_key():
         Phase("train", "", keyed(AB=24), mastery=0.8),
         Phase("test", "", keyed(BA=8), blocks=2, criterion=0.9, on_fail="stop"),
     )
-    model = {"name": "enhanced-eps", "beta": 0.1}
+    model = {"name": "enhanced-eps", "enhanced-eps.beta": 0.1}
     assert experiment.groups == (Group("Control"), Group("Enhanced", model, own))
 
 

@@ -53,9 +53,9 @@ class Recording:
         step = self.replay.script[t]
         assert (step.phase, step.cycle, step.block, step.trial, step.attempt) == place
         expected = {name: float(chance) for name, chance in chances.items()}
-        assert self.replay.chances(t) == pytest.approx(expected, abs=TOLERANCE, rel=0)
+        assert self.replay.script.chances(t) == pytest.approx(expected, abs=TOLERANCE, rel=0)
         if step.kind == "test":
-            found = self.replay.script.trials.rows["steps"][t]
+            found = self.replay.script.trials.rows["reading"][t]
             if steps is None:
                 assert math.isnan(found)
             else:
@@ -82,7 +82,9 @@ def audit(experiment, number=float, digits=60):
             if outcome.mastered and key in outcome.scores:
                 probability = float(final_probability(experiment, outcome.agent, *key))
             expected = [_mean(outcome.scores.get(key)), probability, _mean(outcome.steps.get(key))]
-            found = [group.score(score, name).mean for name in ("correct", "probability", "steps")]
+            found = [
+                group.score(score, name).mean for name in ("correct", "probability", "reading")
+            ]
             found[2], expected[2] = min(found[2], 1e90), min(expected[2], 1e90)
             assert found == pytest.approx(expected, abs=TOLERANCE, rel=TOLERANCE, nan_ok=True)
     return outcome

@@ -64,7 +64,9 @@ def test_an_edit_saves_over_the_old_text_and_changes_nothing_else(name, tmp_path
 @pytest.mark.parametrize("name", [name for name in NAMES if name.startswith("shared-settings")])
 def test_shared_settings_keep_their_results_through_an_edit(name, tmp_path):
     source, edited = EXPERIMENTS / f"{name}.toml", tmp_path / "edited.toml"
+    assert any("to both" in warning for warning in eps_core.load(source).check())
     eps_core.load(source).change(seed=999).save(edited)
+    assert not any("to both" in warning for warning in eps_core.load(edited).check())
     run(edited, tmp_path / "out", "--seed", tomllib.loads(source.read_text("utf-8"))["seed"])
     assert_same_tables(EXPERIMENTS / name, tmp_path / "out")
 

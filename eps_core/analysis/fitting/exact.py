@@ -83,6 +83,6 @@ class LogEvidence:
         if count := sum(int((log < _IMPOSSIBLE).sum()) for log in logs):
             return [
                 f"The model finds {counted(count, 'choice')} all but impossible, and that rules "
-                "the fit. Free θ or β, which let it make slips."
+                "the fit. Free a parameter that lets it make slips, such as its sharpness."
             ]
         return []

@@ -41,6 +41,7 @@ class FitOptions:
     intervals: bool = True
     simulated: int | None = None  # participants in each simulation, for summaries
     jobs: int | None = None
+    by_scores: bool = False  # fit test scores, even where single choices could be
 
 
 EACH_PERSON = FitOptions()
@@ -53,8 +54,6 @@ def fit(
     options: FitOptions = EACH_PERSON,
 ) -> Job[Fit]:
     """Estimate the `free` parameters. The rest keep the experiment's values."""
-    if not isinstance(experiment, Experiment):
-        raise InputError("Only an equivalence experiment can be fitted to matching-to-sample data.")
     refuse_errors(check(experiment))
     keys = free_keys(free, experiment.settings(group_in(experiment, data.groups[0])))
     fitter = _Fitter(experiment, data, keys, options)
@@ -65,6 +64,14 @@ def fit(
                 return outcome
             yield fitter.progress
     raise AssertionError("a task always has an outcome")
+
+
+def why_simulated(experiment: Experiment, data: HumanData) -> str:
+    """Why test scores must be fitted instead of every choice. Empty if they need not."""
+    models = (experiment.model_of(group_in(experiment, name)) for name in data.groups)
+    lacking = [model.name for model in models if not model.has_likelihood]
+    reason = f"{lacking[0]} gives single choices no useful likelihood." if lacking else ""
+    return why_no_scripts(data) or reason
 
 
 class _Cancelled(Exception):
@@ -83,11 +90,13 @@ class _Fitter:
 
     def run(self) -> Fit:
         data, experiment = self.data, self.experiment
-        reason = why_no_scripts(data)
+        reason = why_simulated(experiment, data)
+        if self.options.by_scores and not reason:
+            reason = "This model is compared with one that cannot score single choices."
         if reason and data.scores.empty:
-            raise InputError(f"{reason} Nor has it any test scores, so there is nothing to fit.")
+            raise InputError(f"{reason} The log has no test scores, so there is nothing to fit.")
         if reason and data.trials is not None:
-            self._note(f"{reason} So its test scores were fitted by simulating the experiment.")
+            self._note(f"{reason} So the test scores were fitted by simulating the experiment.")
         units: list[UnitFit] = []
         labels: dict[str, str] = {}
         for self._group, name in enumerate(data.groups):

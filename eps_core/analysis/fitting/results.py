@@ -11,10 +11,10 @@ from scipy.special import chdtrc
 from eps_core.analysis.fitting.evidence import Evidence
 from eps_core.analysis.fitting.search import Interval, Point
 from eps_core.analysis.fitting.space import Space
-from eps_core.base.parameter import Parameter
+from eps_core.base.parameter import Parameter, middle
 from eps_core.base.problems import Problem
 from eps_core.equivalence.design.experiment import Experiment
-from eps_core.equivalence.models.parameters import find_parameter
+from eps_core.equivalence.models.table import find_parameter, model_of
 from eps_core.human.data import Person, group_in
 from eps_core.human.importing.findings import some
 
@@ -56,7 +56,7 @@ class Fit:
     def parameters(self) -> dict[str, Parameter]:
         """The rows of the parameter table that were free."""
         return {
-            key: find_parameter(key, unit.settings["name"])
+            key: find_parameter(key, model_of(unit.settings))
             for unit in {unit.who.group: unit for unit in self.units}.values()
             for key, *_ in unit.estimates
         }
@@ -91,13 +91,12 @@ class Fit:
         """The experiment with one unit's estimates, and the model that they belong to."""
         fitted = self.units[unit]
         group = group_in(experiment, fitted.who.group)
-        for key, value in fitted.settings.items():
+        for key, value in fitted.settings.items():  # the model's name comes first
+            now, row = experiment.settings(group)[key], experiment.parameter(key, group)
             if key in self.free:
                 value = float(f"{value:.4g}")
-            elif not isinstance(value, str) and value == self._given(fitted, key, experiment):
-                continue
-            if experiment.settings(group).get(key) != value:
-                own = len(experiment.groups) > 1 or key in experiment.groups[group].model
+            if value != (now if key in self.free else middle(now)):  # the fit saw a range's middle
+                own = len(experiment.groups) > 1 or row.full_key in experiment.groups[group].model
                 experiment = experiment.with_setting(key, value, group if own else None)
         return experiment
 
@@ -114,11 +113,6 @@ class Fit:
 
         groups = {unit.who.group for unit in self.units}
         return all(basis(experiment, name) == basis(self.experiment, name) for name in groups)
-
-    def _given(self, fitted: UnitFit, key: str, experiment: Experiment) -> object:
-        """A fixed setting as the fit saw it: a range of individual differences as its middle."""
-        value = experiment.settings(group_in(experiment, fitted.who.group)).get(key)
-        return sum(value) / 2 if isinstance(value, tuple) else value
 
 
 def describe(

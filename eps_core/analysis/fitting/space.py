@@ -5,11 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from eps_core.base.numbers import show_number
-from eps_core.base.parameter import Parameter, Range, Value
+from eps_core.base.parameter import Parameter, Settings, Value, middle
 from eps_core.base.problems import InputError
-from eps_core.equivalence.models.parameters import find_parameter, parameters_of
+from eps_core.equivalence.models.table import find_parameter, model_of
 
-Settings = Mapping[str, Value]
 Bounds = Mapping[str, tuple[float, float]]
 
 
@@ -44,9 +43,7 @@ class Axis:
 
 @dataclass(frozen=True)
 class Space:
-    fixed: Mapping[
-        str, float | str
-    ]  # every setting; the free ones' values are where the search starts
+    fixed: Mapping[str, float | str]  # every setting; the search starts at the free ones'
     axes: tuple[Axis, ...]
 
     @property
@@ -59,7 +56,7 @@ class Space:
 
 
 def fittable(settings: Settings) -> list[Parameter]:
-    return [row for row in parameters_of(str(settings["name"])) if not row.choices]
+    return [row for row in model_of(settings).parameters if not row.choices]
 
 
 def why_idle(parameter: Parameter, settings: Settings) -> str:
@@ -77,7 +74,7 @@ def free_keys(words: str | Iterable[str], settings: Settings) -> list[str]:
     symbols = {row.symbol: row.key for row in rows}
     keys = []
     for word in filter(None, map(str.strip, listed)):
-        row = find_parameter(symbols.get(word, word), str(settings["name"]))
+        row = find_parameter(symbols.get(word, word), model_of(settings))
         if row not in rows:
             cause = "is a choice, not a number" if row.choices else "belongs to another model"
             raise InputError(f'"{word}" {cause}. Fit any of: {", ".join(r.key for r in rows)}.')
@@ -89,7 +86,7 @@ def free_keys(words: str | Iterable[str], settings: Settings) -> list[str]:
 
 def space_of(settings: Settings, free: Iterable[str], bounds: Bounds) -> Space:
     """A range of individual differences counts as its middle."""
-    fixed = {k: (v.low + v.high) / 2 if isinstance(v, Range) else v for k, v in settings.items()}
+    fixed = {key: middle(value) for key, value in settings.items()}
     rows = {row.key: row for row in fittable(settings)}
     axes = []
     for row in (rows[key] for key in free if key in rows):

@@ -6,22 +6,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from eps_core.analysis.fitting.fit import EACH_PERSON, FitOptions, fit
+from eps_core.analysis.fitting.fit import EACH_PERSON, FitOptions, fit, why_simulated
 from eps_core.analysis.fitting.results import Fit
-from eps_core.analysis.fitting.space import Settings, fittable, free_keys, why_idle
+from eps_core.analysis.fitting.space import fittable, free_keys, why_idle
 from eps_core.base.jobs import Job, part
+from eps_core.base.parameter import Settings
 from eps_core.equivalence.design.experiment import Experiment
-from eps_core.equivalence.models.parameters import ENHANCED, EPS, find_parameter, with_defaults
+from eps_core.equivalence.models.record import Model, Variant
+from eps_core.equivalence.models.table import MODELS, model_of, with_full_keys
 from eps_core.human.data import HumanData, group_in
 
 GUESSING = "Guessing"
-# What a free parameter becomes in the other model: symmetry, and how well relations are derived.
-_COUNTERPARTS = {"k2": "k", "k": "k2", "theta": "beta_test", "beta_test": "theta"}
-_POLICIES = {
-    "standard": {"policy": "standard", "errors": "reinforce-others"},
-    "softmax": {"policy": "softmax", "errors": "reinforce-others"},
-    "softmax, punished errors": {"policy": "softmax", "errors": "punish"},
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,50 +46,47 @@ def compare(
     free: str | Iterable[str],
     options: FitOptions = EACH_PERSON,
 ) -> Job[Ranking]:
-    """Fit the experiment's own variant, each other derivation and policy, and the other model."""
-    settings = experiment.settings(group_in(experiment, data.groups[0]))
+    """Fit each variant of each model, starting from the experiment's settings for that model.
+
+    Likelihoods compare only if they are of the same data, so a model that cannot score single
+    choices takes part only when all are fitted to test scores.
+    """
+    group = group_in(experiment, data.groups[0])
+    settings = experiment.settings(group)
     keys = free_keys(free, settings)
-    variants, fits = _variants(settings), {}
-    for index, (name, changes) in enumerate(variants.items()):
-        groups = [
-            replace(group, model={k: v for k, v in group.model.items() if k not in changes})
-            for group in experiment.groups
-        ]
-        model = {**experiment.model, **changes}
-        variant = replace(experiment, model=model, groups=tuple(groups))
-        own = _free_in(with_defaults({**settings, **changes}), settings, keys)
-        job = fit(variant, data, own, options)
-        fits[name] = yield from part(job, index / len(variants), (index + 1) / len(variants))
-    own_name = next(name for name, keys in variants.items() if keys.items() <= settings.items())
-    return Ranking(fits, fits[own_name])
+    by_scores = bool(why_simulated(experiment, data))
+    variants = [
+        (model, variant)
+        for model in MODELS.values()
+        if by_scores or model.has_likelihood
+        for variant in model.variants(_with(experiment, model, {}).settings(group))
+    ]
+    fits, own, options = {}, None, replace(options, by_scores=by_scores)
+    for index, (model, variant) in enumerate(variants):
+        changed = _with(experiment, model, variant.choices)
+        job = fit(
+            changed, data, _free_in(changed.settings(group), variant, settings, keys), options
+        )
+        fitted = yield from part(job, index / len(variants), (index + 1) / len(variants))
+        fits[variant.name] = fitted
+        own = fitted if changed.settings(group) == settings else own
+    assert own is not None
+    return Ranking(fits, own)
 
 
-def _variants(settings: Settings) -> dict[str, dict[str, str]]:
-    eps = with_defaults({**settings, "name": EPS})
-    own_policy = next(name for name, keys in _POLICIES.items() if keys.items() <= eps.items())
-    derivations = find_parameter("derivation").choices
-    pairs = [(str(eps["derivation"]), policy) for policy in (own_policy, *_POLICIES)]
-    pairs += [(derivation, own_policy) for derivation in derivations]
-    variants = {
-        f"EPS, {derivations[derivation].lower()}, {policy}": {
-            "name": EPS,
-            "derivation": derivation,
-            **_POLICIES[policy],
-        }
-        for derivation, policy in pairs
-    }
-    for kind in find_parameter("enhancement").choices:
-        variants[f"Enhanced EPS, {kind}"] = {"name": ENHANCED, "enhancement": kind}
-    return variants
+def _with(experiment: Experiment, model: Model, choices: Settings) -> Experiment:
+    """Every group under one variant."""
+    changes = with_full_keys({"name": model.key, **choices}, model)
+    groups = tuple(replace(group, model={**group.model, **changes}) for group in experiment.groups)
+    return replace(experiment, groups=groups)
 
 
-def _free_in(variant: Settings, settings: Settings, keys: list[str]) -> list[str]:
-    """A variant also frees what sets its scale, or it would lose for want of tuning alone."""
-    wanted = set(keys)
-    if variant["name"] != settings["name"]:
-        wanted |= {_COUNTERPARTS[key] for key in keys if key in _COUNTERPARTS}
-        wanted |= {"beta", "beta_test"} if variant["name"] == ENHANCED else {"k1", "beta"}
-    elif variant.get("policy") != settings.get("policy"):
-        wanted.add("beta" if variant["policy"] == "softmax" else "k1")
-    rows = [row for row in fittable(variant) if row.key in wanted]
-    return [row.key for row in rows if not why_idle(row, variant)] or [row.key for row in rows]
+def _free_in(changed: Settings, variant: Variant, settings: Settings, keys: list[str]) -> list[str]:
+    """In another model, the parameters that do the same jobs, and those that set its scale."""
+    model, own = model_of(changed), model_of(settings)
+    wanted = {*keys, *variant.frees}
+    if model is not own:
+        jobs = {own.roles[key] for key in keys if key in own.roles}
+        wanted = {*model.scale, *(key for key, job in model.roles.items() if job in jobs)}
+    rows = [row for row in fittable(changed) if row.key in wanted]
+    return [row.key for row in rows if not why_idle(row, changed)] or [row.key for row in rows]

@@ -11,9 +11,9 @@ from eps_core.base import limits
 from eps_core.base.numbers import parse_count, parse_number, show_number
 from eps_core.base.parameter import Parameter, Range, Value
 from eps_core.base.problems import InputError, suggest
-from eps_core.conditioning.parameters import MODELS
+from eps_core.conditioning.models.table import MODELS
 from eps_core.equivalence.design import templates
-from eps_core.equivalence.models import parameters
+from eps_core.equivalence.models.table import every_parameter
 from eps_core.files.experiment.document import AnyExperiment
 
 _FORMS = "Write KEY=V1,V2,… or KEY=FROM:TO:COUNT, and add :log for steps by ratio."
@@ -67,7 +67,7 @@ class Axis:
 def label_of(parameter: Parameter) -> str:
     """Conditioning models share symbols, so theirs come with the model's name."""
     model = MODELS.get(parameter.model)
-    return f"{model}: {parameter.label}" if model else parameter.label
+    return f"{model.name}: {parameter.label}" if model else parameter.label
 
 
 def variables(experiment: AnyExperiment) -> list[Parameter]:
@@ -93,9 +93,10 @@ def find_variable(experiment: AnyExperiment, key: str) -> Parameter:
             )
         return row
     try:
-        return experiment.parameter(key)
+        row = experiment.parameter(key)
+        return replace(row, key=row.full_key) if "." in word.removeprefix("model.") else row
     except InputError:
-        known = [row.key for row in parameters.TABLE] + (answers if template else [])
+        known = [row.key for row in every_parameter()] + (answers if template else [])
         advice = suggest(word, dict.fromkeys(known))
         raise InputError(f'There is no setting "{key[:60]}". {advice}') from None
 

@@ -13,7 +13,6 @@ from eps_core.base.jobs import Job, Progress, finish, part
 from eps_core.base.parameter import Value
 from eps_core.base.problems import InputError
 from eps_core.base.version import __version__
-from eps_core.conditioning.parameters import LATENT
 from eps_core.files.experiment.document import AnyExperiment
 
 OK, INVALID, NOBODY = "ok", "invalid", "nobody-mastered"
@@ -62,13 +61,12 @@ class Work(NamedTuple):
     @classmethod
     def of(cls, sweep: Sweep) -> "Work":
         whole: Any = sweep.experiment
-        models = whole.models if kinds.of(whole).runs_several_models else ()
-        others = tuple(model for model in models if model != LATENT)
+        samplers = whole.samplers if kinds.of(whole).runs_several_models else ()
         varied = {axis.parameter.model for axis in sweep.axes}
-        if LATENT in varied or LATENT not in models or not others:
+        slow = tuple(model.key for model in samplers if model.key not in varied)
+        if not slow or not (others := tuple(key for key in whole.models if key not in slow)):
             return cls(whole)
-        once = replace(whole, models=(LATENT,))
-        return cls(replace(whole, models=others), once, models=models)
+        return cls(replace(whole, models=others), replace(whole, models=slow), models=whole.models)
 
     def prepared(self, jobs: int | None) -> Job["Work"]:
         if self.once is None:

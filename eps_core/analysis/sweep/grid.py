@@ -11,7 +11,7 @@ from eps_core.analysis.sweep.axes import Axis, parse_axes, refuse_too_many
 from eps_core.base.parameter import Parameter, Value
 from eps_core.base.problems import InputError, Problem, errors_in
 from eps_core.equivalence.design import templates
-from eps_core.equivalence.models.parameters import parameters_of
+from eps_core.equivalence.models.table import CHOICE, MODELS
 from eps_core.files.experiment.document import AnyExperiment, equivalence_only
 
 _DESIGN_KEYS = frozenset(row.key for row in templates.ANSWERS)
@@ -69,7 +69,9 @@ class Sweep:
 
     def cell_of(self, experiment: AnyExperiment) -> int | None:
         """The cell whose varied settings an experiment has, if any."""
-        settings = {**experiment.settings(), **experiment.model}
+        given = experiment.model  # by full key, and a bare axis sets every model's
+        bare = {key.rpartition(".")[2]: value for key, value in given.items()}
+        settings = {**bare, **experiment.settings(), **given}
         if template := kinds.template(experiment):
             settings |= templates.answers_of(template)
         cell = 0
@@ -138,7 +140,12 @@ class Sweep:
         reached = [group for group in groups if not self._overrides(group, axis)]
         if axis.of_design or not reached:
             return
-        rows = [(g, row) for g in reached for row in self._rows(g) if row.key == axis.key]
+        rows = [
+            (g, row)
+            for g in reached
+            for row in self._rows(g)
+            if axis.key in (row.key, row.full_key)
+        ]
         needs = [(group, row.needs) for group, row in rows if row.needs]
         if not rows:
             reason = "It belongs to a model that this experiment does not run."
@@ -151,12 +158,14 @@ class Sweep:
     def _overrides(self, group: int, axis: Axis) -> bool:
         if axis.of_design:
             return self.experiment.groups[group].phases is not None and axis.key not in _OF_STIMULI
-        return axis.key in self.experiment.groups[group].model
+        own = self.experiment.groups[group].model
+        return self.experiment.parameter(axis.key, group).full_key in own
 
     def _rows(self, group: int) -> list[Parameter]:
         if kinds.of(self.experiment).runs_several_models:
             return list(self.experiment.parameters(group))
-        return [row for name in self._possible(group, "name") for row in parameters_of(str(name))]
+        models = [MODELS[str(name)] for name in self._possible(group, "name")]
+        return [CHOICE, *(row for model in models for row in model.parameters)]
 
     def _possible(self, group: int, key: str) -> tuple[Value, ...]:
         """The values that a group's setting takes over the sweep."""
@@ -165,7 +174,8 @@ class Sweep:
                 return axis.values
         experiment = self.experiment
         given = {**experiment.model, **experiment.groups[group].model}
-        return (given.get(key, experiment.parameter(key, group).default),)
+        row = experiment.parameter(key, group)
+        return (given.get(row.full_key, row.default),)
 
 
 def with_settings(experiment: AnyExperiment, settings: Mapping[str, Value]) -> AnyExperiment:

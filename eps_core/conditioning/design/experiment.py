@@ -16,8 +16,6 @@ from eps_core.conditioning.design.notation import US, Probe, Trial, parse_probe
 from eps_core.conditioning.models.interface import Model, Rule, Sampler
 from eps_core.conditioning.models.table import DEFAULT_MODELS, MODELS, find_parameter
 
-__all__ = ["ConditioningExperiment", "Group", "Phase", "starter_experiment"]
-
 
 @dataclass(frozen=True)
 class ConditioningExperiment:

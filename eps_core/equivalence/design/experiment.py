@@ -7,7 +7,8 @@ from typing import ClassVar, Literal, Self
 from eps_core.base.parameter import Parameter, Value
 from eps_core.base.problems import InputError, Problem
 from eps_core.equivalence.design.phase import Phase
-from eps_core.equivalence.models.parameters import find_parameter, parameters_of, with_defaults
+from eps_core.equivalence.models import table
+from eps_core.equivalence.models.record import Model
 
 Grouping = Literal["phase", "relation", "type", "nodes"]
 
@@ -63,12 +64,30 @@ class Experiment:
     participants: int = 1000  # in each group
     seed: int = 1
     stimuli: Stimuli = Stimuli()
-    model: Mapping[str, Value] = field(default_factory=dict)  # only the keys that were given
+    model: Mapping[str, Value] = field(default_factory=dict)  # `name`, and MODEL.KEY where given
     phases: tuple[Phase, ...] = ()
     groups: tuple[Group, ...] = (Group(),)
     template: Template | None = None
     grouping: Grouping = "phase"  # of the bar chart that it opens on
     printed: Printed | None = None  # shown only while the experiment equals a shipped example
+
+    def __post_init__(self) -> None:
+        """A setting that is given by its bare key goes to the models in force where it stands."""
+        shared = table.with_full_keys(self.model, self.model_of(None), *self.models_in_use)
+        groups = list(self.groups)
+        for at, group in enumerate(groups):
+            if (own := table.with_full_keys(group.model, self.model_of(at))) is not group.model:
+                groups[at] = replace(group, model=own)
+        object.__setattr__(self, "model", shared)
+        object.__setattr__(self, "groups", tuple(groups))
+
+    def model_of(self, group: int | None) -> Model:
+        own = {} if group is None else self.groups[group].model
+        return table.model_of(own if "name" in own else self.model)
+
+    @property
+    def models_in_use(self) -> list[Model]:
+        return list(dict.fromkeys(map(self.model_of, range(len(self.groups)))))
 
     def phases_of(self, group: int | None) -> tuple[Phase, ...]:
         own = None if group is None else self.groups[group].phases
@@ -83,21 +102,26 @@ class Experiment:
 
     def settings(self, group: int | None = None) -> dict[str, Value]:
         own = {} if group is None else self.groups[group].model
-        return with_defaults({**self.model, **own})
+        return table.with_defaults({**self.model, **own})
 
     def parameters(self, group: int | None = None) -> tuple[Parameter, ...]:
-        return parameters_of(str(self.settings(group)["name"]))
+        return (table.CHOICE, *self.model_of(group).parameters)
 
     def parameter(self, key: str, group: int | None = None) -> Parameter:
-        return find_parameter(key, str(self.settings(group)["name"]))
+        """A bare key is looked for in the group's own model first, then in the other groups'."""
+        return table.find_parameter(key, self.model_of(group), *self.models_in_use)
 
     def with_setting(self, key: str, value: object, group: int | None = None) -> Self:
-        """A copy with one model setting changed. The value may be text as people type it."""
-        parameter = self.parameter(key, group)
+        """A copy with one model setting changed. The value may be text as people type it.
+
+        For all groups, a bare key sets that setting of each model in use. MODEL.KEY sets just one.
+        """
+        row = self.parameter(key, group)
+        key = row.full_key if "." in key.lower().removeprefix("model.") else row.key
         try:
-            change = {parameter.key: parameter.parse(value)}
+            change = {key: row.parse(value)}
         except InputError as error:
-            raise InputError(Problem("bad-value", str(error), ("model", parameter.key))) from None
+            raise InputError(Problem("bad-value", str(error), ("model", row.key))) from None
         if group is None:
             return replace(self, model={**self.model, **change})
         changed = replace(self.groups[group], model={**self.groups[group].model, **change})

@@ -15,13 +15,8 @@ from eps_core.equivalence.design.relations import TYPES, classify, trained_befor
 from eps_core.equivalence.design.routing import go_back_target
 from eps_core.equivalence.design.templates import find_answer
 from eps_core.equivalence.design.wording import PHASE_TYPES, criterion_text
-from eps_core.equivalence.models.parameters import ENHANCED, EPS
 from eps_core.equivalence.stimuli import Relation
 
-_MODELS = {
-    EPS: "equivalence projective simulation (EPS; Mofrad et al., 2020)",
-    ENHANCED: "Enhanced EPS (Mofrad et al., 2021)",
-}
 _MOST_LISTED = 8  # relations named in a sentence; the table has them all
 
 
@@ -94,7 +89,7 @@ def _procedures(experiment: Experiment) -> list[tuple[list[str], tuple[Phase, ..
 def _participants(experiment: Experiment) -> Iterator[str]:
     groups = range(len(experiment.groups))
     settings = [experiment.settings(group) for group in groups]
-    models = listed(list(dict.fromkeys(_MODELS[str(given["name"])] for given in settings)))
+    models = listed([model.citation for model in experiment.models_in_use])
     who = counted(experiment.participants, "participant")
     if len(groups) > 1:
         who += f" in each of {len(groups)} groups ({'; '.join(g.name for g in experiment.groups)})"
@@ -102,6 +97,7 @@ def _participants(experiment: Experiment) -> Iterator[str]:
         f"We simulated {who} with {models}, in EPS Lab {__version__} (seed {experiment.seed}), "
         "using the parameters in the table."
     )
+    yield from (model.methods for model in experiment.models_in_use if model.methods)
     if any(isinstance(value, Range) for given in settings for value in given.values()):
         yield "Where a range is given, each participant's value was drawn uniformly from it."
 

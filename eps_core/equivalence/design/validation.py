@@ -1,14 +1,14 @@
 """Everything that can be wrong with an equivalence experiment, as data."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from dataclasses import replace
 
 from eps_core.base import limits
-from eps_core.base.numbers import show_number
-from eps_core.base.parameter import Range, Value
-from eps_core.base.problems import Field, InputError, Problem
+from eps_core.base.problems import InputError, Problem
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.phase_checks import check_phases, within
-from eps_core.equivalence.models.parameters import EPS, find_parameter
+from eps_core.equivalence.models.record import Procedure
+from eps_core.equivalence.models.table import find_parameter
 
 
 def check(experiment: Experiment) -> list[Problem]:
@@ -62,45 +62,23 @@ def _groups(experiment: Experiment) -> Iterator[Problem]:
 
 
 def _model(experiment: Experiment, group: int) -> Iterator[Problem]:
-    own = experiment.groups[group].model
+    own, model = experiment.groups[group].model, experiment.model_of(group)
 
-    def at(*keys: str) -> Field:
-        """The first key's place: in the group if it sets any of these keys."""
+    def placed(problem: Problem) -> Problem:
+        """At its first key: in the group, if that sets any of the keys that it is about."""
+        keys = [find_parameter(str(key), model).full_key for key in problem.field]
         inside = ("group", group) if any(key in own for key in keys) else ()
-        return (*inside, "model", keys[0])
+        return replace(problem, field=(*inside, "model", problem.field[0]))
 
-    settings = experiment.settings(group)
     sound = True
     for key, value in {**experiment.model, **own}.items():
         try:
-            find_parameter(key, str(settings["name"])).parse(value)
+            find_parameter(key).parse(value)
         except InputError as error:
-            sound = False
-            yield Problem("bad-value", error.problems[0].message, at(key))
-    if not sound or settings["name"] != EPS:
-        return
-    if settings["errors"] == "punish" and settings["policy"] != "softmax":
-        yield Problem(
-            "punish-needs-softmax",
-            "Punishing errors can make link weights negative, which needs the softmax policy. "
-            'Set policy to "softmax", or errors to "reinforce-others".',
-            at("errors", "policy"),
-        )
-    for key, bound, divisor in _advice(settings, experiment.stimuli.comparisons):
-        most = _middle(settings[bound]) / divisor
-        if _middle(settings[key]) > most * (1 + 1e-9):
-            limit = bound.upper() + (f" ÷ {divisor}" if divisor > 1 else "")
-            shown = show_number(float(f"{most:.4g}"))
-            message = f"The paper advises {key.upper()} of at most {limit} = {shown}."
-            yield Problem("k-advice", message, at(key, bound), "warning")
-
-
-def _advice(settings: Mapping[str, Value], comparisons: int) -> list[tuple[str, str, int]]:
-    advice = [("k2", "k1", 1)]
-    if settings["errors"] == "reinforce-others":
-        advice += [("k3", "k1", comparisons - 1), ("k4", "k2", comparisons - 1)]
-    return advice
-
-
-def _middle(value: Value) -> float:
-    return (value.low + value.high) / 2 if isinstance(value, Range) else float(value)
+            sound, inside = False, ("group", group) if key in own else ()
+            place = (*inside, "model", key.removeprefix(f"{model.key}."))
+            yield Problem("bad-value", error.problems[0].message, place)
+    if sound:
+        types = frozenset(phase.type for phase in experiment.phases_of(group))
+        procedure = Procedure(experiment.stimuli.comparisons, types)
+        yield from map(placed, model.check(experiment.settings(group), procedure))

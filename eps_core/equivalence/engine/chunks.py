@@ -1,17 +1,24 @@
 """Running some of one group's participants through the kernel."""
 
+import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from eps_core.base import limits
+from eps_core.base.arrays import Array
+from eps_core.base.parameter import Range, Value
+from eps_core.base.streams import STRIDE, scramble
 from eps_core.equivalence.design.experiment import Experiment
-from eps_core.equivalence.engine import buffers
 from eps_core.equivalence.engine.kernels import layout
-from eps_core.equivalence.engine.kernels.layout import Array, Log, Tally, Trials
+from eps_core.equivalence.engine.kernels.layout import Log, Tally
 from eps_core.equivalence.engine.kernels.phases import simulate_chunk
 from eps_core.equivalence.engine.protocol import Protocol, compile_protocol
-from eps_core.equivalence.engine.rows import draw_ranges, model_rows, stream_key
+from eps_core.equivalence.models.record import Model
+from eps_core.equivalence.models.table import model_of
+from eps_core.equivalence.models.trials import Probe, Trials, as_trials, new_trials
 
 _CHUNK_SECONDS = 0.05
 _CHUNK_BYTES = 8_000_000
@@ -26,7 +33,7 @@ class Cohort:
     experiment: Experiment
     group: int
     protocol: Protocol
-    stop: Array = field(default_factory=buffers.new_flag)
+    stop: Array = field(default_factory=lambda: np.zeros(1, np.uint8))
 
     @classmethod
     def of(cls, experiment: Experiment, group: int) -> "Cohort":
@@ -36,9 +43,37 @@ class Cohort:
         """Make running chunks return at once, unfinished."""
         self.stop[0] = 1
 
+    @cached_property
+    def settings(self) -> dict[str, Value]:
+        return self.experiment.settings(self.group)
+
+    @property
+    def model(self) -> Model:
+        return model_of(self.settings)
+
     def drawn(self, participants: range) -> dict[str, Array]:
-        settings = self.experiment.settings(self.group)
-        return draw_ranges(settings, self.experiment.seed, self.group, participants)
+        """Individual differences: each ranged setting's value for these participants."""
+        drawn = {}
+        for key, value in self.settings.items():
+            if isinstance(value, Range):
+                steps = np.arange(participants.start + 1, participants.stop + 1, dtype=np.uint64)
+                words = scramble.py_func(self._stream(key) + STRIDE * steps)  # type: ignore[attr-defined]
+                drawn[key] = value.low + (value.high - value.low) * (words >> 11) * 2.0**-53
+        return drawn
+
+    def settings_of(self, participant: int) -> dict[str, Value]:
+        drawn = self.drawn(range(participant, participant + 1))
+        return {**self.settings, **{key: float(values[0]) for key, values in drawn.items()}}
+
+    def rows(self, participants: range) -> Array:
+        """Their parameters, as the model's kernels take them."""
+        settings = {**self.settings, **self.drawn(participants)}
+        return self.model.kernels.rows(settings, len(participants))
+
+    def _stream(self, *purpose: str) -> np.uint64:
+        text = " ".join(map(str, (self.experiment.seed, self.group, *purpose)))
+        digest = hashlib.blake2b(text.encode(), digest_size=8).digest()
+        return np.uint64(int.from_bytes(digest, "little"))
 
     def chunks(self, threads: int = 1, bytes_each: int = 0) -> list[range]:
         """The participants in runs of about equal work, enough to keep every thread busy."""
@@ -64,41 +99,60 @@ class Cohort:
             seconds += blocks * phase.block_size * (_DIRECT_SECONDS if taught else derived)
         return seconds
 
+    def networks(self, participants: range, phase: int) -> tuple[Array, int]:
+        """Each one's weights at the end of a phase, and how many of them completed it."""
+        tally = self.run(participants, network_phase=phase)
+        blocks = tally.measures[:, self.protocol.visit_column(phase, 0) + layout.BLOCKS]
+        return tally.networks, int((~np.isnan(blocks)).sum())
+
+    def probed(self, probes: list[Probe]) -> Callable[[range], tuple[Array, int]]:
+        """For some participants: each probe's summed final chance, and how many were probed."""
+        own = self.protocol.probes
+        listed = zip(own.rows[["sample", "width"]].tolist(), own.shown.tolist(), strict=True)
+        trials = as_trials([*((s, *shown[:width]) for (s, width), shown in listed), *probes])
+
+        def run(participants: range) -> tuple[Array, int]:
+            tally = self.run(participants, more_probes=trials)
+            return tally.probe_sums[len(own.rows) :], int((tally.people["failed_phase"] < 0).sum())
+
+        return run
+
     def run(
         self,
         participants: range,
         log: Log | None = None,
-        photo_phase: int = -1,
+        network_phase: int = -1,
         more_probes: Trials | None = None,
     ) -> Tally:
         """`more_probes`, which must begin with the protocol's own, are summed in `probe_sums`."""
         protocol, count = self.protocol, len(participants)
         plan, clips = protocol.plan, protocol.clips
         probes = protocol.probes if more_probes is None else more_probes
-        photos = count if photo_phase >= 0 else 0
+        kept = count if network_phase >= 0 else 0
         tally = Tally(
             people=np.zeros(count, layout.PERSON),
             measures=np.full((count, protocol.columns), np.nan),
             curves=np.zeros((plan.phases["end_curve"][-1], 3), np.int64),
             choices=np.zeros((len(plan.cells), clips.classes), np.int64),
-            networks=np.full((photos, len(clips), len(clips)), np.nan),
+            networks=np.full((kept, len(clips), len(clips)), np.nan),
             probe_sums=np.zeros(0 if more_probes is None else len(probes.rows)),
             rows=np.empty(len(plan.row_types), layout.ROW),
             visits=np.empty(len(plan.phases), layout.VISITS),
             order=np.zeros(protocol.block_room + clips.classes, np.uint32),
+            random=np.zeros(1, layout.RANDOM),
         )
-        settings = {**self.experiment.settings(self.group), **self.drawn(participants)}
-        simulate_chunk(
+        kernels = self.model.kernels
+        kernels.entry(simulate_chunk)(
             plan,
-            model_rows(settings, count),
-            stream_key(self.experiment.seed, self.group),
+            self.rows(participants),
+            self._stream(),
             participants.start,
-            buffers.new_memory(clips, self.stop),
-            buffers.new_work(clips),
-            buffers.new_trials(protocol.block_room, protocol.width),
-            Trials(probes.rows.copy(), probes.shown, np.empty_like(probes.chances)),
+            kernels.new_memory(clips, self.stop),
+            self.stop,
+            new_trials(protocol.block_room, protocol.width),
+            probes.afresh(),
             tally,
-            log or buffers.new_log(0, protocol.width),
-            photo_phase,
+            log or Log.of(0, protocol.width),
+            network_phase,
         )
         return tally

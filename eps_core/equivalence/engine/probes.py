@@ -4,15 +4,11 @@ import functools
 import itertools
 import math
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-import numpy as np
-
-from eps_core.equivalence.engine.buffers import new_trials
-from eps_core.equivalence.engine.kernels.layout import PROBE, Trials
+from eps_core.equivalence.models.trials import Probe
 
 MOST_FOIL_SETS = 32
-Probe = tuple[int, ...]  # clips: the sample, the answer, then the foils
 
 
 def probes_of_pair(
@@ -23,18 +19,6 @@ def probes_of_pair(
         (sample, answer, *(pool[place] for place in places))
         for places in _foil_sets(len(pool), foils, seed)
     ]
-
-
-def as_trials(probes: Iterable[Probe], kind: int = PROBE) -> Trials:
-    listed = list(probes)
-    width = max((len(probe) for probe in listed), default=2) - 1
-    trials = new_trials(len(listed), width)
-    if listed:
-        table = np.array([probe + (0,) * (width + 1 - len(probe)) for probe in listed])
-        trials.rows["sample"], trials.shown[:] = table[:, 0], table[:, 1:]
-        trials.rows["width"] = [len(probe) - 1 for probe in listed]
-        trials.rows["kind"], trials.rows["luck"] = kind, -1
-    return trials
 
 
 @functools.lru_cache(maxsize=256)

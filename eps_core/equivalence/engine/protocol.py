@@ -7,14 +7,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from eps_core.base.arrays import Array, Record
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.phase import Phase
 from eps_core.equivalence.design.relations import TYPES
 from eps_core.equivalence.design.routing import go_back_target, most_visits
 from eps_core.equivalence.engine.kernels import layout
-from eps_core.equivalence.engine.kernels.layout import Array, Plan, Trials
-from eps_core.equivalence.engine.probes import Probe, as_trials, probes_of_pair
+from eps_core.equivalence.engine.kernels.layout import Plan
+from eps_core.equivalence.engine.probes import probes_of_pair
 from eps_core.equivalence.engine.scores import Scores
+from eps_core.equivalence.models.trials import Probe, Trials, as_trials
 from eps_core.equivalence.stimuli import Clips
 
 CURVE_BLOCKS = 1000  # learning curves follow a phase this far
@@ -118,7 +120,7 @@ def _starts(sizes: list[int]) -> Array:
     return np.array([0, *itertools.accumulate(sizes)], np.uint32)
 
 
-def _set_rules(record: layout.Record, phases: tuple[Phase, ...], index: int) -> None:
+def _set_rules(record: Record, phases: tuple[Phase, ...], index: int) -> None:
     phase = phases[index]
     record["kind"], record["blocks"], record["feedback"] = _KINDS[phase.type], 1, 1
     record["needed"] = record["streak"] = record["criterion"] = -1

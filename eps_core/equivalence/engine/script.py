@@ -4,48 +4,36 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from eps_core.base import limits
+from eps_core.base.arrays import Array
 from eps_core.base.problems import InputError
-from eps_core.equivalence.engine.buffers import new_trials
 from eps_core.equivalence.engine.kernels import layout
-from eps_core.equivalence.engine.kernels.layout import Array, Trials
+from eps_core.equivalence.models.trials import (
+    DELAY,
+    FEEDBACK,
+    PRETRAIN,
+    SILENT,
+    TEST,
+    Trials,
+    new_trials,
+)
+from eps_core.equivalence.step import Kind, Step
 from eps_core.equivalence.stimuli import Clips
 
-# "silent" is a training trial without feedback.
-Kind = Literal["feedback", "silent", "test", "delay", "pretrained"]
 KINDS: dict[Kind, int] = {
-    "feedback": layout.FEEDBACK,
-    "silent": layout.SILENT,
-    "test": layout.TEST,
-    "delay": layout.DELAY,
-    "pretrained": layout.PRETRAIN,
+    "feedback": FEEDBACK,
+    "silent": SILENT,
+    "test": TEST,
+    "delay": DELAY,
+    "pretrained": PRETRAIN,
 }
 _KIND_NAMES = {code: kind for kind, code in KINDS.items()}
 _STIMULUS = re.compile(r"([A-Z])([1-9]\d*)", re.ASCII)
-
-
-class Step(NamedTuple):
-    """A trial, a delay of `amount` trials, or a link of weight `amount` from sample to answer."""
-
-    kind: Kind
-    sample: str = ""
-    comparisons: tuple[str, ...] = ()
-    answer: str = ""
-    choice: str = ""
-    phase: int = 1
-    cycle: int = 1
-    block: int = 1
-    trial: int = 1
-    attempt: int = 1
-    amount: float = 0.0
-
-    @property
-    def correct(self) -> bool:
-        return self.choice == self.answer
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,14 +62,41 @@ class Script:
         comparisons = tuple(names[clip] for clip in sorted(shown))
         return step._replace(comparisons=comparisons, choice=names[shown[row["choice"]]])
 
-    @property
+    @cached_property
     def is_trial(self) -> Array:
         """False for delays and pretrained links."""
-        return np.asarray(self.trials.rows["kind"] <= layout.TEST)
+        return np.asarray(self.trials.rows["kind"] <= TEST)
 
-    @property
+    @cached_property
     def correct(self) -> Array:
         return np.asarray(self.is_trial & (self.trials.rows["choice"] == 0))
+
+    @cached_property
+    def is_scored(self) -> Array:
+        """True for the first try at a trial."""
+        return np.asarray(self.is_trial & (self.places["attempt"] == 0))
+
+    def chances(self, t: int) -> dict[str, float]:
+        """The probability of each comparison of step t, in class order, once a model has set it."""
+        rows, shown, chances = (part[t] for part in self.trials)
+        width = rows["width"] if rows["kind"] <= TEST else 0
+        pairs = zip(shown[:width].tolist(), chances.tolist(), strict=False)
+        return {self.clips.names[clip]: chance for clip, chance in sorted(pairs)}
+
+    def taught(self, t: int) -> tuple[Array, Array]:
+        """Which clips the first t steps showed, and which links they trained in that direction."""
+        rows, shown, clips = self.trials.rows[:t], self.trials.shown[:t], self.clips
+        kinds = rows["kind"][:, None]
+        used = (np.arange(shown.shape[1]) < rows["width"][:, None]) & (kinds != DELAY)
+        samples = np.broadcast_to(rows["sample"][:, None], shown.shape)
+        met, trained = np.zeros(len(clips), bool), np.zeros((len(clips), len(clips)), bool)
+        met[samples[used]] = met[shown[used]] = True
+        fed = used & (kinds == FEEDBACK)
+        trained[samples[fed], shown[fed]] = True
+        given = rows["kind"] == PRETRAIN
+        whole_sets = shown[given, :1] // clips.classes * clips.classes + np.arange(clips.classes)
+        trained[samples[given, :1], whole_sets] = True
+        return met, trained
 
     def blocks(self) -> list["Block"]:
         """Each run of steps with the same phase, cycle and block."""
@@ -89,7 +104,7 @@ class Script:
             return []
         keys = self.places[["phase", "cycle", "block"]]
         starts = [0, *(np.flatnonzero(keys[1:] != keys[:-1]) + 1).tolist()]
-        scored = self.is_trial & (self.places["attempt"] == 0)
+        scored = self.is_scored
         counts = (
             np.add.reduceat(flags, starts, dtype=int) for flags in (scored, scored & self.correct)
         )
@@ -125,7 +140,7 @@ def script_of(steps: Iterable[Step], phase_names: Sequence[str] = ()) -> Script:
     facts = []
     for index, step in enumerate(listed):
         shown = [] if step.kind == "delay" else [step.answer]
-        if KINDS[step.kind] <= layout.TEST:
+        if KINDS[step.kind] <= TEST:
             shown += sorted(set(step.comparisons) - {step.answer})
             _check_trial(step, shown, index)
         trials.shown[index, : len(shown)] = [number[name] for name in shown]
@@ -136,7 +151,8 @@ def script_of(steps: Iterable[Step], phase_names: Sequence[str] = ()) -> Script:
     ):
         trials.rows[name] = values
     trials.rows["amount"] = [step.amount for step in listed]
-    trials.rows["luck"], trials.rows["steps"] = -1, math.nan
+    trials.rows["given"], trials.rows["reading"] = True, math.nan
+    trials.rows["draw"] = np.linspace(0, 1, len(listed), endpoint=False)  # seeds a model's noise
     places = [
         (0, s.phase - 1, s.cycle - 1, s.block - 1, s.trial - 1, s.attempt - 1) for s in listed
     ]

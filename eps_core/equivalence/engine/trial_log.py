@@ -5,15 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from eps_core.base.problems import refuse_errors
+from eps_core.base.problems import InputError, refuse_errors
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.phase import phase_names
 from eps_core.equivalence.design.validation import check
-from eps_core.equivalence.engine.buffers import new_log
 from eps_core.equivalence.engine.chunks import Cohort
-from eps_core.equivalence.engine.kernels import layout
-from eps_core.equivalence.engine.kernels.layout import Trials
+from eps_core.equivalence.engine.kernels.layout import Log
 from eps_core.equivalence.engine.script import Script
+from eps_core.equivalence.models.trials import FEEDBACK, TEST, Trials
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -24,14 +23,28 @@ _BATCH_STEPS = 50_000
 def record(cohort: Cohort, participants: range, room: int, skip: int = 0) -> tuple[Script, int]:
     """Up to `room` of the participants' steps after the first `skip`, and how many they took."""
     protocol = cohort.protocol
-    log = new_log(room, protocol.width, skip)
+    log = Log.of(room, protocol.width, skip)
     cohort.run(participants, log)
     total = int(log.position[0]) - 1 + skip
     kept = slice(1, 1 + max(0, min(room, total - skip)))
     trials = Trials(*(array[kept] for array in log.trials))
-    trials.rows["luck"] = -1
+    trials.rows["given"] = True
     names = tuple(phase_names(protocol.phases))
     return Script(protocol.clips, trials, log.places[kept], names), total
+
+
+def script_of_participant(cohort: Cohort, participant: int, most: int) -> Script:
+    """Every step of one participant (from 1), unless there are over `most`."""
+    if not 1 <= participant <= (count := cohort.experiment.participants):
+        raise InputError(f"There is no participant {participant:,} of {count:,}.")
+    who = range(participant - 1, participant)
+    script, total = record(cohort, who, 5000)
+    if total > most:
+        raise InputError(
+            f"This participant took {total:,} trials, and the limit for showing them is {most:,}. "
+            "Export the trial log to get them all."
+        )
+    return script if total <= len(script) else record(cohort, who, total)[0]
 
 
 def trial_batches(experiment: Experiment) -> Iterator[tuple[float, "DataFrame"]]:
@@ -75,13 +88,13 @@ def trial_table(script: Script, group: str) -> "DataFrame":
         {
             "group": group,
             **numbers,
-            "feedback": (rows["kind"] == layout.FEEDBACK).astype(np.int64),
+            "feedback": (rows["kind"] == FEEDBACK).astype(np.int64),
             "sample": names[rows["sample"]],
             "comparisons": lists[which],
             "answer": names[shown[:, 0]],
             "choice": names[shown[np.arange(len(rows)), rows["choice"]]],
             "correct": (rows["choice"] == 0).astype(np.int64),
             "phase_name": phases[np.minimum(places["phase"], len(phases) - 1)],
-            "phase_type": np.array(["train", "test"], object)[(rows["kind"] == layout.TEST) * 1],
+            "phase_type": np.array(["train", "test"], object)[(rows["kind"] == TEST) * 1],
         }
     )

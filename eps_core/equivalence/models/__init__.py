@@ -1,1 +1,1 @@
-"""The equivalence models."""
+"""The equivalence models: a folder each, and a row in `table.py`."""

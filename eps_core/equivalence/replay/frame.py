@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from eps_core.base.arrays import Array
 from eps_core.equivalence.design.experiment import Stimuli
-from eps_core.equivalence.engine.kernels.layout import Array
-from eps_core.equivalence.replay.explanation import Explanation
+from eps_core.equivalence.models.display import Explanation, LinkChange
 from eps_core.equivalence.replay.network import Network
-from eps_core.equivalence.replay.participant import LinkChange
 
 
 @dataclass(frozen=True)
@@ -17,7 +16,7 @@ class Viewing:
     layout: Literal["columns", "force"] = "columns"
     measure: Literal["h", "p"] = "h"  # what widths and shades stand for
     threshold: float = 0.0  # links below this share of the scale are hidden
-    enhancement: Literal["tests", "before", "after"] = "tests"  # when Enhanced EPS shows W
+    enhancement: Literal["tests", "before", "after"] = "tests"  # for models that enhance
     zoom: float = 1.0
     centre: tuple[float, float] = (0.5, 0.5)  # of the picture, in the layout's unit square
     moved: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # dragged clips
@@ -30,17 +29,16 @@ class Viewing:
 class Frame:
     network: Network
     positions: Array  # (clips, 2) in the unit square, y downwards
-    h_range: tuple[float, float]  # the same all through a replay, so that growth can be seen
+    extent: tuple[float, float]  # of the weights; the same all through a replay, to show growth
     title: str  # whose network it is
     heading: str  # where in the procedure
     stimuli: Stimuli
     t: int = 0
-    derived: Array | None = None  # in an enhanced network: the links that training never made
 
     # The trial, or a question put to the network.
     sample: str = ""
     chances: Mapping[str, float] = field(default_factory=dict)
-    weights: Mapping[str, float] = field(default_factory=dict)  # the h behind a direct choice
+    weights: Mapping[str, float] = field(default_factory=dict)  # those behind a direct choice
     answer: str = ""
     choice: str = ""
     changes: tuple[LinkChange, ...] = ()
@@ -54,7 +52,3 @@ class Frame:
     @property
     def correct(self) -> bool:
         return self.choice == self.answer
-
-    @property
-    def enhanced(self) -> bool:
-        return self.derived is not None

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eps_core.equivalence.engine.kernels.layout import Array
+from eps_core.base.arrays import Array
 from eps_core.equivalence.replay.network import Network
 from eps_core.equivalence.stimuli import Clips
 
@@ -35,7 +35,7 @@ def force_layout(network: Network) -> Array:
     import networkx as nx
 
     clips, size = network.clips, len(network.clips)
-    rivals = (~np.isnan(network.h)).reshape(size, -1, clips.classes).sum(2)
+    rivals = (~np.isnan(network.weights)).reshape(size, -1, clips.classes).sum(2)
     chance = 1 / np.maximum(rivals, 2).repeat(clips.classes, axis=1)
     pull = np.clip((within_sets(network) - chance) / (1 - chance), 0, 1)
     direct = pull = np.maximum(pull, pull.T)

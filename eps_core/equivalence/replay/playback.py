@@ -6,21 +6,21 @@ from functools import lru_cache
 
 import numpy as np
 
-from eps_core.base.jobs import Job, part
+from eps_core.base.arrays import Array
+from eps_core.base.jobs import Job
 from eps_core.base.problems import InputError
 from eps_core.base.wording import counted
 from eps_core.equivalence.design.experiment import Experiment, Stimuli
 from eps_core.equivalence.design.phase import Phase, phase_names
-from eps_core.equivalence.engine.kernels.layout import Array
-from eps_core.equivalence.engine.script import Script, Step
-from eps_core.equivalence.models.parameters import ENHANCED
+from eps_core.equivalence.engine.script import Script
+from eps_core.equivalence.models.display import Account, Explanation
 from eps_core.equivalence.replay import narration
-from eps_core.equivalence.replay.explanation import Explanation, explain_trial
 from eps_core.equivalence.replay.frame import Frame, Viewing
 from eps_core.equivalence.replay.layouts import column_layout, force_layout
 from eps_core.equivalence.replay.network import Network, mean_network
 from eps_core.equivalence.replay.participant import Replay, replay, replay_script
 from eps_core.equivalence.replay.timeline import Timeline
+from eps_core.equivalence.step import Step
 
 _SCALE_SAMPLES = 12
 _STEPS_PER_LAYOUT = 16  # the force layout glides between ones worked out this far apart
@@ -34,10 +34,10 @@ class Playback:
     ) -> None:
         self.replay, self.title, self.stimuli = played, title, stimuli
         self.timeline = Timeline(played.script, phases)
-        self.can_enhance = played.settings["name"] == ENHANCED
+        self._display = played.model.display
         ends = [visit.end for visit in self.timeline.visits] or [0]
         sampled = ends[:: -max(1, len(ends) // _SCALE_SAMPLES)]
-        self._h_range = _h_range([played.network(t) for t in sampled], self.can_enhance)
+        self._extent = _extent([played.network(t) for t in sampled])
         self._force_layout = lru_cache(256)(lambda t: force_layout(played.network(t)))
 
     def frame(self, t: int, view: Viewing | None = None) -> Frame:
@@ -47,11 +47,11 @@ class Playback:
             raise InputError(f"There is no step {t}. This replay has {self.timeline.end:,}.")
         network = self.replay.network(t)
         frame = Frame(
-            network, self._positions(t, view), self._h_range, self.title, self._heading(t),
+            network, self._positions(t, view), self._extent, self.title, self._heading(t),
             self.stimuli, t,
         )  # fmt: skip
         if not t:
-            return replace(frame, situation=narration.BEGINNING)
+            return replace(frame, situation=self._display.beginning)
         step = self.replay.script[t - 1]
         frame = self._with_step(frame, step)
         return self._enhanced(frame) if view.shows_enhanced(step.kind == "test") else frame
@@ -61,51 +61,46 @@ class Playback:
         view = view or Viewing()
         plain = self.frame(t, replace(view, enhancement="before"))
         sample, first = explanation.sample, explanation.options[0].name
-        method = narration.method_text(None if explanation.direct else explanation)
+        relation = narration.relation_text(sample, first, plain.network)
         frame = Frame(
-            plain.network, plain.positions, plain.h_range, plain.title, plain.heading,
+            plain.network, plain.positions, plain.extent, plain.title, plain.heading,
             self.stimuli, t,
             sample=sample,
             chances={option.name: option.chance for option in explanation.options},
             explanation=None if explanation.direct else explanation,
-            situation=f"{narration.relation_text(sample, first, plain.network)} {method}",
+            situation=f"{relation} {explanation.method}",
         )  # fmt: skip
         return self._enhanced(frame) if view.shows_enhanced(True) else frame
 
     def _with_step(self, frame: Frame, step: Step) -> Frame:
         played, index, network = self.replay, frame.t - 1, frame.network
-        before, number = played.network(index), network.clips.names.index
-        # A choice with feedback comes before the trial's forgetting; one without comes after.
-        h = np.nan_to_num(before.h, nan=1.0) if step.kind == "feedback" else network.h
-        weights = {name: float(h[number(step.sample), number(name)]) for name in step.comparisons}
-        explanation = None
-        if self.can_enhance:
-            derives = step.kind == "test"
+        before = played.network(index)
+        if step.kind == "pretrained":
+            told = Account(narration.pretrained(step, network), weights={})
         else:
-            derives = bool(np.isnan(list(weights.values())).any())
-        if derives:
-            explanation, weights = explain_trial(played, index), {}
-        changes = played.changes(index)
+            sides = before.weights, network.weights
+            told = self._display.tell(step, network.clips, *sides, played.settings)
+        explanation = played.explain(index) if told.weights is None else None
+        method = explanation.method if explanation else told.method
         return replace(
             frame,
             sample=step.sample,
-            chances=played.chances(index),
-            weights=weights,
+            chances=played.script.chances(index),
+            weights=told.weights or {},
             answer=step.answer,
             choice=step.choice,
-            changes=tuple(changes),
+            changes=tuple(told.changes),
             explanation=explanation,
-            situation=narration.situation(step, network, explanation),
-            outcome=narration.outcome(step, changes),
-            notes=tuple(narration.notes(step, before, network, played.settings)),
+            situation=narration.situation(step, network, method),
+            outcome=narration.outcome(step, told.consequence),
+            notes=(*narration.newly_met(before, network), *told.notes),
         )
 
     def _enhanced(self, frame: Frame) -> Frame:
-        if not self.can_enhance:
+        if not self._display.enhanced:
             return frame
-        return replace(
-            frame, network=self.replay.enhanced(frame.t), derived=np.isnan(frame.network.h)
-        )
+        network = self.replay.network(frame.t, enhanced=True)
+        return replace(frame, network=network, extent=_extent([network]))
 
     def _heading(self, t: int) -> str:
         if not t:
@@ -144,36 +139,35 @@ def mean_frame(
     names = phase_names(experiment.phases_of(group))
     if phase >= len(names):
         raise InputError(f"There is no phase {phase + 1}. The last is {len(names)}.")
-    can_enhance = experiment.settings(group)["name"] == ENHANCED
-    enhances = can_enhance and view.shows_enhanced(
-        experiment.phases_of(group)[phase].type == "test"
-    )
-    network = yield from part(mean_network(experiment, group, phase), 0, 0.5 if enhances else 1)
+    in_test = experiment.phases_of(group)[phase].type == "test"
+    network = yield from mean_network(experiment, group, phase, view.shows_enhanced(in_test))
     count = f"{network.participants:,} of {counted(experiment.participants, 'participant')}"
-    frame = Frame(
+    note = f"{network.kind.symbol} is averaged over those who have the link."
+    if network.kind == experiment.model_of(group).display.enhanced:
+        note = "Each participant's network is enhanced first, and then they are averaged."
+    elif not network.kind.bounded:
+        note += " In p, a missing link counts as 0."
+    return Frame(
         network,
         force_layout(network) if view.layout == "force" else column_layout(network.clips),
-        _h_range([network], can_enhance),
+        _extent([network]),
         _titled("Mean network", experiment, group),
         f"At the end of {names[phase]}",
         experiment.stimuli,
         situation=f"The mean network of those who completed this phase: {count}."
         if network.participants
         else "Nobody completed this phase.",
-        notes=("h is averaged over those who have the link. In p, a missing link counts as 0.",),
+        notes=(note,),
     )
-    if not enhances:
-        return frame
-    enhanced = yield from part(mean_network(experiment, group, phase, enhanced=True), 0.5, 1)
-    note = "Each participant's network is enhanced first, and then they are averaged."
-    return replace(frame, network=enhanced, derived=np.isnan(network.h), notes=(note,))
 
 
 def _titled(who: str, experiment: Experiment, group: int) -> str:
     return f"{who}, {experiment.groups[group].name}" if len(experiment.groups) > 1 else who
 
 
-def _h_range(networks: Sequence[Network], enhanced: bool) -> tuple[float, float]:
-    """From the weight that links fade to, up to the strongest."""
-    rest = 0.0 if enhanced else 1.0
-    return rest, max(float(np.nanmax(network.h, initial=rest + 1)) for network in networks)
+def _extent(networks: Sequence[Network]) -> tuple[float, float]:
+    """From the weight that links fade to, up to the strongest between two clips."""
+    kind, apart = networks[0].kind, ~np.eye(len(networks[0].clips), dtype=bool)
+    least = kind.rest + (not kind.bounded)
+    top = max(float(np.nanmax(network.weights[apart], initial=least)) for network in networks)
+    return kind.rest, top or 1.0

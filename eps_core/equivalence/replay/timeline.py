@@ -9,7 +9,6 @@ import numpy as np
 
 from eps_core.base.problems import InputError
 from eps_core.equivalence.design.phase import Phase
-from eps_core.equivalence.engine.kernels import layout
 from eps_core.equivalence.engine.script import Block, Script
 
 Landmark = Literal["trial", "block", "phase", "error"]
@@ -88,9 +87,8 @@ class Timeline:
     def score_by(self, t: int) -> tuple[int, int]:
         """Correct first tries in this block so far, and how many there were."""
         steps = slice(self.block_at(t).start, t)
-        rows = self.script.trials.rows[steps]
-        scored = (rows["kind"] <= layout.TEST) & (self.script.places["attempt"][steps] == 0)
-        return int((rows["choice"][scored] == 0).sum()), int(scored.sum())
+        scored = self.script.is_scored[steps]
+        return int((self.script.correct[steps] & scored).sum()), int(scored.sum())
 
     def place(self, t: int) -> Place | None:
         """Where a moment lies in the procedure. None is before the first step."""
@@ -135,9 +133,8 @@ def _visit(script: Script, phases: Sequence[Phase], blocks: tuple[Block, ...]) -
     name = names[first.phase - 1] if first.phase <= len(names) else f"Phase {first.phase}"
     if first.cycle > 1:
         name += f" (cycle {first.cycle})"
-    is_test = script.trials.rows["kind"][first.start] == layout.TEST
     criterion = _criterion(phases[first.phase - 1]) if phases else None
-    return Visit(name, bool(is_test), criterion, blocks)
+    return Visit(name, script[first.start].kind == "test", criterion, blocks)
 
 
 def _criterion(phase: Phase) -> float | None:

@@ -1,23 +1,23 @@
 """Tables as people read them, in the window and in the report."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from pandas import DataFrame
 
-from eps_core.equivalence.results.run import MOST_STEPS
+from eps_core.equivalence.models.record import Reading
+from eps_core.equivalence.models.table import READINGS
 
-_CI = "± 95%"
+_INTERVALS = ["ci", "probability_ci", *(f"{reading.column}_ci" for reading in READINGS)]
 _HEADINGS = {
     "label": "Measured",
     "section": "Part",
     "name": "Name",
     "phase_name": "Name",
     "correct": "Correct",
-    "ci": _CI,
-    "probability_ci": _CI,
-    "steps_ci": _CI,
-    "steps": "Expected steps",
+    **dict.fromkeys(_INTERVALS, "± 95%"),
+    **{reading.column: reading.name for reading in READINGS},
     "low": "95% from",
     "high": "to",
     "block_size": "Block size",
@@ -33,9 +33,7 @@ _HEADINGS = {
 }
 TIPS = {
     "correct": "The share of correct choices. For a group, the mean over its participants.",
-    "ci": "Half the width of the 95% interval of the mean.",
-    "probability_ci": "Half the width of the 95% interval of the mean.",
-    "steps_ci": "Half the width of the 95% interval of the mean.",
+    **dict.fromkeys(_INTERVALS, "Half the width of the 95% interval of the mean."),
     "nodes": "Sets between the sample's and the comparisons', on the shortest trained route.",
     "blocks": "Mean blocks to mastery: Time, in the paper's tables.",
     "last_block": "Mean share correct in the last block: Mastery, in the paper's tables.",
@@ -56,10 +54,10 @@ def _yes_no(value: Any) -> str:
     return "yes" if value else "no"
 
 
-def _steps(value: Any) -> str:
-    return (
-        "over 1e15" if value >= MOST_STEPS else f"{value:,.2f}" if value < 1e6 else f"{value:.3g}"
-    )
+def _reading(reading: Reading, value: Any) -> str:
+    if value >= reading.most:
+        return f"over {reading.most:g}".replace("+", "")
+    return _share(value) if reading.is_share else f"{value:,.2f}" if value < 1e6 else f"{value:.3g}"
 
 
 def _share(value: Any) -> str:
@@ -70,8 +68,7 @@ FORMATS: dict[str, Callable[[Any], str]] = {
     **dict.fromkeys(("mastered", "formed", "feedback", "right", "is_answer"), _yes_no),
     **dict.fromkeys(("participants", "entered", "passed", "of", "count"), "{:,}".format),
     **dict.fromkeys(("ci", "probability_ci", "probability", "share", "low", "high"), _share),
-    "steps": _steps,
-    "steps_ci": _steps,
+    **{r.column + ending: partial(_reading, r) for r in READINGS for ending in ("", "_ci")},
     "trials": lambda value: f"{value:,.1f}" if isinstance(value, float) else f"{value:,}",
     "difference": "{:+.3f}".format,
 }

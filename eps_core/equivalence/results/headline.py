@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from eps_core.base.wording import percent
-from eps_core.equivalence.results.group import Count, GroupResults
+from eps_core.equivalence.engine.group_results import Count, GroupResults
 from eps_core.equivalence.results.selection import Selection
 from eps_core.equivalence.results.tables import FORMED, MASTERED, human_yields
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from eps_core.equivalence.engine.kernels.layout import Array
-from eps_core.equivalence.results.group import GroupResults
+from eps_core.base.arrays import Array
+from eps_core.equivalence.engine.group_results import GroupResults
 
 PICKS = ("typical", "best", "worst")
 

@@ -1,15 +1,15 @@
 """What a reader must know about a run, in sentences."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import numpy as np
 
-from eps_core.base.parameter import Value
+from eps_core.base.parameter import Settings
 from eps_core.base.problems import Problem
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.phase import Phase, phase_names
-from eps_core.equivalence.models.parameters import ENHANCED
-from eps_core.equivalence.results.group import GroupResults
+from eps_core.equivalence.engine.group_results import GroupResults
+from eps_core.equivalence.models.table import model_of
 
 
 def notes_on(experiment: Experiment, groups: tuple[GroupResults, ...]) -> Iterator[Problem]:
@@ -31,7 +31,7 @@ def notes_on(experiment: Experiment, groups: tuple[GroupResults, ...]) -> Iterat
         yield Problem("last-try", message, severity="note")
 
 
-def _failure(group: GroupResults, settings: Mapping[str, Value]) -> tuple[str, str] | None:
+def _failure(group: GroupResults, settings: Settings) -> tuple[str, str] | None:
     mastered, total = group.mastered
     if mastered == total:
         return None
@@ -53,10 +53,9 @@ def _failure(group: GroupResults, settings: Mapping[str, Value]) -> tuple[str, s
     )
 
 
-def _cure(phase: Phase, settings: Mapping[str, Value]) -> str:
+def _cure(phase: Phase, settings: Settings) -> str:
     if phase.feedback == 0:
         return "That phase gives no feedback: strengthen the training before it, or ease its rule."
-    stronger = "K1 (k1)" if settings.get("policy") == "standard" else "β (beta) or K1 (k1)"
-    if settings["name"] == ENHANCED:
-        stronger = "β (beta)"
-    return f"Lower γ (gamma), raise {stronger}, lower the mastery criterion, or allow more blocks."
+    return (
+        f"{model_of(settings).cure(settings)}, lower the mastery criterion, or allow more blocks."
+    )

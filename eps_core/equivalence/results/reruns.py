@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from eps_core.base.jobs import Job, part
-from eps_core.base.problems import InputError
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.engine.chunks import Cohort
 from eps_core.equivalence.engine.script import Script
-from eps_core.equivalence.engine.trial_log import record, trial_table
+from eps_core.equivalence.engine.trial_log import script_of_participant, trial_table
 from eps_core.equivalence.replay.network import mean_network, set_probabilities
 from eps_core.equivalence.results.selection import Series
 from eps_core.equivalence.results.tables import criterion
@@ -48,7 +47,7 @@ def _of_sets(experiment: Experiment, group: int) -> Job[tuple[tuple[str, ...], n
 
 def _of_clips(experiment: Experiment, group: int) -> Job[tuple[tuple[str, ...], np.ndarray]]:
     network = yield from mean_network(experiment, group)
-    return network.clips.names, np.where(np.isnan(network.h), np.nan, network.p)
+    return network.clips.names, np.where(np.isnan(network.weights), np.nan, network.p)
 
 
 def trial_log(series: Series, participant: int) -> pd.DataFrame:
@@ -71,14 +70,5 @@ def blocks(series: Series, participant: int) -> pd.DataFrame:
 
 
 def _script(series: Series, participant: int) -> Script:
-    count = series.experiment.participants
-    if not 1 <= participant <= count:
-        raise InputError(f"There is no participant {participant:,} among these {count:,}.")
-    cohort, who = Cohort.of(series.experiment, series.group), range(participant - 1, participant)
-    script, total = record(cohort, who, 5000)
-    if total > _MOST_STEPS:
-        raise InputError(
-            f"This participant took {total:,} trials, and at most {_MOST_STEPS:,} can be shown. "
-            "Export the trial log to get them all."
-        )
-    return script if total <= len(script) else record(cohort, who, total)[0]
+    cohort = Cohort.of(series.experiment, series.group)
+    return script_of_participant(cohort, participant, _MOST_STEPS)

@@ -8,25 +8,29 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eps_core.base.intervals import t95
 from eps_core.base.problems import Problem
 from eps_core.equivalence.design.experiment import Experiment, Grouping
 from eps_core.equivalence.design.phase import phase_names
 from eps_core.equivalence.design.relations import TYPES
-from eps_core.equivalence.engine.kernels import layout
-from eps_core.equivalence.results.group import GroupResults
+from eps_core.equivalence.engine.group_results import Estimate, GroupResults
+from eps_core.equivalence.models.table import READINGS
 from eps_core.equivalence.results.notes import notes_on
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-MOST_STEPS = 1e15  # more are reported as this, with `steps_over` set
-_WHOLE = frozenset(
-    {"phase", "cycle", "block", "nodes", "participants", "passed", "steps_over", "stage", "count"}
-)
+_WHOLE = {"phase", "cycle", "block", "nodes", "participants", "passed", "stage", "count"}
+_WHOLE |= {f"{reading.column}_over" for reading in READINGS}
 _TEXT = frozenset({"group", "name", "relation", "type", "label", "section"})
 _TEXT |= {"sample", "answer", "choice"}
-_SCORE = "correct ci probability steps probability_ci steps_ci steps_over participants"
+_SCORE = ["correct", "ci", "probability", "probability_ci", "participants"]
+_SCORE += [
+    reading.column + ending
+    for reading in READINGS
+    for ending in ("", "_ci", "_over")[: 2 + (reading.most < math.inf)]
+]
+# Programs may read columns by position, so these keep theirs, and later ones go at the end.
+_FIRST = "correct ci probability steps probability_ci steps_ci steps_over participants"
 
 Rows = Iterator[tuple[Any, ...]]
 
@@ -50,9 +54,9 @@ class Results:
             names = phase_names(group.protocol.phases)
             for score, row in enumerate(group.protocol.scores.rows):
                 about = (row.phase + 1, str(row.relation), *row.kinship, row.trials)
-                yield *about, *_measures(group, score), names[row.phase], row.stage
+                yield *about, names[row.phase], row.stage, *_measures(group, score)
 
-        return self._table(f"phase relation type nodes trials {_SCORE} name stage", rows, "trials")
+        return self._scores("phase relation type nodes trials", "name stage", rows, "trials")
 
     def bars(self, grouping: Grouping, by_phase: bool = False) -> "DataFrame":
         """A row per group and bar, in chart order.
@@ -69,9 +73,9 @@ class Results:
                 about = [{row.phase + 1 for row in bar.rows}]
                 about += map(set, zip(*(row.kinship for row in bar.rows), strict=True))
                 only = (values.pop() if len(values) == 1 else None for values in about)
-                yield bar.section, bar.label, *only, *_measures(group, bar.score), chance
+                yield bar.section, bar.label, *only, chance, *_measures(group, bar.score)
 
-        return self._table(f"section label phase type nodes {_SCORE} chance", rows)
+        return self._scores("section label phase type nodes", "chance", rows)
 
     def phases(self) -> "DataFrame":
         """phases.csv. In training, the means are over those who passed, and of the last block."""
@@ -83,15 +87,11 @@ class Results:
                 timed = phase.type in ("train", "test")
                 judged = phase.type == "train" or (timed and phase.criterion is not None)
                 for cycle in range(protocol.visits[index]):
-                    first = protocol.visit_column(index, cycle)
-                    passes, *means = (
-                        group.column(first + at) for at in range(layout.VISIT_COLUMNS)
-                    )
-                    if cycle and not passes.n:
+                    (passed, entered), *means = group.visit(index, cycle)
+                    if cycle and not entered:
                         break
-                    passed = round(passes.mean * passes.n) if passes.n else 0
                     yield (
-                        index + 1, cycle + 1, names[index], phase.type, passes.n,
+                        index + 1, cycle + 1, names[index], phase.type, entered,
                         passed if judged else None,
                         *(estimate.mean if timed else math.nan for estimate in means),
                     )  # fmt: skip
@@ -132,16 +132,9 @@ class Results:
 
         def rows(group: GroupResults) -> Rows:
             names = phase_names(group.protocol.phases)
-            for index, phase in enumerate(group.protocol.plan.phases):
-                points = group.curves[phase["first_curve"] : phase["end_curve"]].tolist()
-                for block, (n, total, squares) in enumerate(points, 1):
-                    if not n:
-                        break
-                    ci = math.nan
-                    if n > 1:
-                        error = math.sqrt((n * squares - total * total) / (n - 1)) / n
-                        ci = t95(n - 1) * error / layout.CURVE_UNIT
-                    yield index + 1, names[index], block, n, total / n / layout.CURVE_UNIT, ci
+            for index, name in enumerate(names):
+                for block, share in enumerate(group.curve(index), 1):
+                    yield index + 1, name, block, share.n, share.mean, share.ci
 
         return self._table("phase name block participants correct ci", rows)
 
@@ -151,11 +144,7 @@ class Results:
         def rows(group: GroupResults) -> Rows:
             protocol = group.protocol
             names, classes = protocol.clips.names, protocol.clips.classes
-            counts: dict[tuple[int, int, int], Any] = {}
-            for cell, chosen in zip(protocol.plan.cells.tolist(), group.choices, strict=True):
-                if cell[1] >= 0:
-                    counts[cell[1:4]] = counts.get(cell[1:4], 0) + chosen
-            for (index, sample, answer), chosen in sorted(counts.items()):
+            for (index, sample, answer), chosen in sorted(group.chosen().items()):
                 row, first = protocol.scores.rows[index], answer - answer % classes
                 for offset, count in enumerate(chosen.tolist()):
                     clips = (names[sample], names[answer], names[first + offset])
@@ -163,14 +152,20 @@ class Results:
 
         return self._table("phase stage sample answer choice count", rows)
 
+    def _scores(
+        self, before: str, after: str, rows: Callable[[GroupResults], Rows], whole: str = ""
+    ) -> "DataFrame":
+        header = " ".join([before, after, *_SCORE])
+        return self._table(header, rows, whole, f"group {before} {_FIRST} {after}")
+
     def _table(
-        self, header: str, rows: Callable[[GroupResults], Rows], whole: str = ""
+        self, header: str, rows: Callable[[GroupResults], Rows], whole: str = "", first: str = ""
     ) -> "DataFrame":
         import pandas as pd
 
         names = ["group", *header.split()]
         records = [(group.name, *row) for group in self.groups for row in rows(group)]
-        columns = {}
+        columns: dict[str, Any] = dict.fromkeys(first.split())
         for at, name in enumerate(names):
             values = [record[at] for record in records]
             kind = "Int64" if name in _WHOLE or name == whole else "str" if name in _TEXT else None
@@ -178,11 +173,14 @@ class Results:
         return pd.DataFrame(columns, copy=False)
 
 
-def _measures(group: GroupResults, score: int) -> tuple[Any, ...]:
+def _measures(group: GroupResults, score: int) -> Iterator[Any]:
+    """In the order of _SCORE. Another model's reading is empty."""
     correct, probability = group.score(score), group.score(score, "probability")
-    steps = group.score(score, "steps")
-    over = steps.mean > MOST_STEPS
-    return (
-        correct.mean, correct.ci, probability.mean, MOST_STEPS if over else steps.mean,
-        probability.ci, math.nan if over else steps.ci, int(over) if steps.n else None, correct.n,
-    )  # fmt: skip
+    yield from (correct.mean, correct.ci, probability.mean, probability.ci, correct.n)
+    for reading in READINGS:
+        own = reading is group.model.reading
+        found = group.score(score, "reading") if own else Estimate.of(np.empty(0))
+        over = found.mean > reading.most
+        yield from (reading.most, math.nan) if over else (found.mean, found.ci)
+        if reading.most < math.inf:
+            yield int(over) if found.n else None

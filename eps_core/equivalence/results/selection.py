@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 from pandas import DataFrame
 
 from eps_core.equivalence.design.experiment import Experiment, Grouping, Printed
-from eps_core.equivalence.results.group import GroupResults
+from eps_core.equivalence.engine.group_results import GroupResults
 from eps_core.equivalence.results.run import Results
 
 

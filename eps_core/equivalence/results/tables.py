@@ -10,9 +10,8 @@ import pandas as pd
 from eps_core.base.intervals import wilson
 from eps_core.equivalence.design.phase import Phase, phase_names
 from eps_core.equivalence.design.wording import criterion_text
-from eps_core.equivalence.engine.kernels import layout
+from eps_core.equivalence.engine.group_results import GroupResults
 from eps_core.equivalence.engine.scores import stage_name
-from eps_core.equivalence.results.group import Count, GroupResults
 from eps_core.equivalence.results.selection import Selection
 
 MASTERED, FORMED = "Mastered training", "Formed classes"
@@ -29,11 +28,8 @@ def training(selection: Selection) -> pd.DataFrame:
         trained = [at for at, phase in enumerate(protocol.phases) if phase.type == "train"]
         printed = None if series.pinned else selection.printed
         for place, at in enumerate(trained):
-            phase, first = protocol.phases[at], protocol.visit_column(at, 0)
-            blocks, trials, correct = (
-                group.column(first + offset) for offset in range(1, layout.VISIT_COLUMNS)
-            )
-            passed, entered = _first_try(group, at)
+            phase = protocol.phases[at]
+            (passed, entered), blocks, trials, correct = group.visit(at)
             paper = [
                 values[place] if place < len(values) else math.nan
                 for values in ((printed.blocks, printed.mastery) if printed else ((), ()))
@@ -64,7 +60,7 @@ def yields(selection: Selection) -> pd.DataFrame:
         group = series.results
         counts = {MASTERED: group.mastered}
         for at, name in tests.items() if each_test else ():
-            counts[f"Passed {name}" + " at the first try" * again] = _first_try(group, at)
+            counts[f"Passed {name}" + " at the first try" * again] = group.visit(at).passed
         if formed := group.formed:
             counts[FORMED] = formed
         rows += [
@@ -80,11 +76,6 @@ def _judged_tests(group: GroupResults) -> dict[int, str]:
     return {
         at: name for at, name in named.items() if group.protocol.phases[at].criterion is not None
     }
-
-
-def _first_try(group: GroupResults, phase: int) -> Count:
-    passes = group.column(group.protocol.visit_column(phase, 0))
-    return Count(round(passes.mean * passes.n) if passes.n else 0, passes.n)
 
 
 def _interval(passed: int, of: int) -> tuple[float, float]:

@@ -37,7 +37,6 @@ CORRECT = Measure("correct", "ci", "Test results", common.SHARE_LABEL)
 PROBABILITY = Measure(
     "probability", "probability_ci", "Connection probabilities", "Probability of a correct choice"
 )
-STEPS = Measure("steps", "steps_ci", "Expected steps", "Expected number of steps", False)
 BLOCKS = Measure("blocks", "ci", "Blocks to mastery", "Blocks to mastery", False)
 PASSED = Measure("share", "", "Simulated participants", "Share of participants")
 

@@ -34,7 +34,7 @@ def frame_chart(frame: Frame, view: Viewing | None = None) -> Chart:
 
     name = f"{view.picture} {frame.title} {frame.t or frame.heading}"
     aspect = min(1.3, 0.56 + 0.045 * frame.network.clips.classes)
-    table = link_table(frame.network, frame.derived)
+    table = link_table(frame.network)
     return Chart(
         name, frame.title, table, draw, aspect=aspect if view.picture == "network" else 0.9
     )

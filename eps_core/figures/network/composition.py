@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from eps_core.equivalence.replay.frame import Frame, Viewing
-from eps_core.equivalence.replay.narration import derivation_notes, update_text
 from eps_core.figures.network.graph_scene import graph_scene
 from eps_core.figures.network.heat_scene import heat_scene
 from eps_core.figures.network.legend import legend
@@ -29,11 +28,9 @@ def compose(
 
 
 def _caption(frame: Frame, style: Style, width: float) -> list[Mark]:
-    numbers = [";  ".join(map(update_text, frame.changes[:2]))] if frame.changes else []
+    numbers = [";  ".join(map(str, frame.changes[:2]))] if frame.changes else []
     if frame.explanation:
-        numbers = (
-            derivation_notes(frame.explanation)[:1] if frame.explanation.flow is not None else []
-        )
+        numbers = [*frame.explanation.notes[:1]] if frame.explanation.flow is not None else []
     story = wrapped(f"{frame.situation} {frame.outcome}", width, 3 - len(numbers))
     lines = [(text, style.ink) for text in story] + [(text, style.muted) for text in numbers]
     heading = wrapped(frame.heading, width, 1, 13, bold=True)[0]

@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
+from eps_core.base.arrays import Array
 from eps_core.base.wording import percent
-from eps_core.equivalence.engine.kernels.layout import Array
 from eps_core.equivalence.replay.frame import Frame, Viewing
 from eps_core.equivalence.replay.layouts import link_curves, point_on, spread_out
 from eps_core.figures.network.links import Lit, dashes_of, lit_links, scale_of, shown_links
@@ -66,8 +66,7 @@ def graph_scene(frame: Frame, view: Viewing, style: Style, room: Area) -> Scene:
 
     shares = scale_of(frame, view).shares
     plain, _ = shown_links(frame, view, shares)
-    if frame.enhanced:  # everything is linked to everything, so it takes more contrast
-        shares = shares**1.7
+    shares = shares**frame.network.kind.contrast
     lit = lit_links(frame, inks_of(style))
     pairs = np.concatenate([plain, np.array([link[:2] for link in lit], int).reshape(-1, 2)])
     # Columns keep clear of clips yet to come, so that no link jumps when one appears.

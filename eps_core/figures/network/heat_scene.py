@@ -3,9 +3,9 @@
 import numpy as np
 from matplotlib import colormaps
 
-from eps_core.equivalence.engine.kernels.layout import Array
+from eps_core.base.arrays import Array
+from eps_core.base.wording import brief
 from eps_core.equivalence.replay.frame import Frame, Viewing
-from eps_core.equivalence.replay.narration import figure
 from eps_core.figures.network.links import Scale, scale_of
 from eps_core.figures.network.scene import Area, Box, Cells, Mark, Scene, Text, inks_of
 from eps_core.figures.style import Style
@@ -105,5 +105,5 @@ def _key(scale: Scale, area: Area, style: Style) -> list[Mark]:
     for share in (0.0, 0.5, 1.0):
         y = area.y + 5 + (1 - share) * (height - 10)
         value = scale.value_at(share ** _power(scale))
-        marks.append(Text(x + 19, y, figure(value), style.ink, 11, align="left"))
+        marks.append(Text(x + 19, y, brief(value), style.ink, 11, align="left"))
     return marks

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from eps_core.base.wording import brief
 from eps_core.equivalence.replay.frame import Frame, Viewing
-from eps_core.equivalence.replay.narration import figure
 from eps_core.figures.network.graph_scene import link_alpha, link_width
 from eps_core.figures.network.links import path_colours, scale_of, shown_links
 from eps_core.figures.network.scene import (
@@ -86,10 +86,10 @@ def _link_entries(frame: Frame, view: Viewing, style: Style) -> list[Entry]:
         _stroke("Trained link", inks.link, 2),
         _stroke("Symmetry link", inks.link, 2, DASHED),
     ]
-    if frame.enhanced:
-        entries.append(_stroke("Made by enhancement", inks.link, 2, DOTTED))
-    weak = f"{scale.name.capitalize()} {scale.symbol} = {figure(scale.low)}"
-    strong = f"{scale.symbol} = {figure(float(f'{scale.high:.3g}'))}"
+    if derived := frame.network.kind.derived:
+        entries.append(_stroke(derived, inks.link, 2, DOTTED))
+    weak = f"{scale.name.capitalize()} {scale.symbol} = {brief(scale.low)}"
+    strong = f"{scale.symbol} = {brief(float(f'{scale.high:.3g}'))}"
     for text, share in ((weak, 0), (strong, 1)):
         entries.append(_stroke(text, inks.link, link_width(share), alpha=link_alpha(share)))
     shown, total = shown_links(frame, view, scale.shares)

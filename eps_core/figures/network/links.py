@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eps_core.equivalence.engine.kernels.layout import Array
+from eps_core.base.arrays import Array
+from eps_core.base.wording import brief, signed
 from eps_core.equivalence.replay.frame import Frame, Viewing
 from eps_core.equivalence.replay.layouts import within_sets
-from eps_core.equivalence.replay.narration import figure, signed
 from eps_core.equivalence.replay.network import Network
+from eps_core.equivalence.stimuli import Relation
 from eps_core.figures.network.scene import DASHED, DOTTED, Dashes, Inks
 
 MOST_LINKS = 1200  # more could be neither told apart nor drawn in time
@@ -45,13 +46,10 @@ class Lit(NamedTuple):
 
 def scale_of(frame: Frame, view: Viewing) -> Scale:
     network = frame.network
-    if frame.enhanced:
-        w = np.where(np.eye(len(network.clips), dtype=bool), np.nan, network.h)
-        top = float(np.nanmax(w, initial=0.0)) or 1.0
-        return Scale("W", "enhanced weight", network.h, 0.0, top)
-    if view.measure == "p":
-        return Scale("p", "probability", np.where(np.isnan(network.h), np.nan, network.p), 0.0, 1.0)
-    return Scale("h", "strength", network.h, *frame.h_range)
+    if view.measure == "p" and not network.kind.bounded:
+        linked = ~np.isnan(network.weights)
+        return Scale("p", "probability", np.where(linked, network.p, np.nan), 0.0, 1.0)
+    return Scale(network.kind.symbol, network.kind.name, network.weights, *frame.extent)
 
 
 def shown_links(frame: Frame, view: Viewing, shares: Array) -> tuple[Array, int]:
@@ -64,9 +62,10 @@ def shown_links(frame: Frame, view: Viewing, shares: Array) -> tuple[Array, int]
 
 
 def dashes_of(frame: Frame, source: int, target: int) -> Dashes:
-    if frame.network.trained[source, target]:
-        return ()
-    return DOTTED if _is_derived(frame, source, target) else DASHED
+    """A link that is lit but does not exist is dotted too."""
+    exists = not np.isnan(frame.network.weights[source, target])
+    kind = frame.network.link_kinds[source, target]
+    return () if kind == "trained" else DASHED if kind == "symmetry" and exists else DOTTED
 
 
 def path_colours(frame: Frame, inks: Inks) -> dict[str, str]:
@@ -86,7 +85,7 @@ def lit_links(frame: Frame, inks: Inks) -> list[Lit]:
     number, explanation = frame.network.clips.names.index, frame.explanation
     if explanation and explanation.flow is not None:
         return _flows(explanation.flow, inks.paths[0])
-    if explanation and explanation.derivation != "enhanced":
+    if explanation and explanation.travels:
         paths = {option.name: option.path for option in explanation.options}
         # Wider paths lie behind, so that a stretch they share shows each of them.
         return [
@@ -107,14 +106,14 @@ def lit_links(frame: Frame, inks: Inks) -> list[Lit]:
 def relation_strengths(network: Network) -> dict[str, tuple[float, float]]:
     """For each relation with links: their mean weight within a class, and between classes."""
     sets, classes = network.clips.sets, network.clips.classes
-    blocks = network.h.reshape(len(sets), classes, len(sets), classes).swapaxes(1, 2)
+    blocks = network.weights.reshape(len(sets), classes, len(sets), classes).swapaxes(1, 2)
     same = np.eye(classes, dtype=bool)
 
     def mean(values: Array) -> float:
         return float(np.nanmean(values)) if np.isfinite(values).any() else np.nan
 
     return {
-        sets[a] + sets[b]: (mean(blocks[a, b][same]), mean(blocks[a, b][~same]))
+        str(Relation(sets[a], sets[b])): (mean(blocks[a, b][same]), mean(blocks[a, b][~same]))
         for a, b in np.argwhere(np.isfinite(blocks).any(axis=(2, 3)))
         if a != b
     }
@@ -123,29 +122,21 @@ def relation_strengths(network: Network) -> dict[str, tuple[float, float]]:
 def describe_link(frame: Frame, source: int, target: int) -> str:
     network = frame.network
     a, b = network.clips.names[source], network.clips.names[target]
-    h = float(network.h[source, target])
+    h = float(network.weights[source, target])
     if np.isnan(h):
         return f"{a}→{b}: no link"
-    kind = "trained link" if network.trained[source, target] else "symmetry link"
-    if _is_derived(frame, source, target):
-        kind = "made by enhancement"
-    lines = [f"{a}→{b}: {kind}"]
-    if frame.enhanced:
-        lines.append(f"Enhanced weight W = {h:.3g}")
-    else:
-        lines.append(f"Strength h = {figure(h)}")
+    weight, kind = network.kind, network.link_kinds[source, target]
+    lines = [f"{a}→{b}: {weight.derived.lower() if kind == 'derived' else f'{kind} link'}"]
+    value = f"{h:.3g}" if weight.bounded else brief(h)
+    lines.append(f"{weight.name.capitalize()} {weight.symbol} = {value}")
+    if not weight.bounded:
         lines.append(f"Probability p = {network.p[source, target]:.3f}")
-    if (within := within_sets(network)[source, target]) > network.p[source, target] + 1e-4:
-        lines.append(f"Counting only set {b[0]}, p = {within:.3f}")
+    within = within_sets(network)[source, target]
+    if not weight.bounded and within > network.p[source, target] + 1e-4:
+        lines.append(f"Counting only set {network.clips.stimuli[target].letter}, p = {within:.3f}")
     if frame.explanation and frame.explanation.flow is not None:
-        lines.append(f"The walk takes it {figure(frame.explanation.flow[source, target])} times")
+        lines.append(f"The walk takes it {brief(frame.explanation.flow[source, target])} times")
     return "\n".join(lines)
-
-
-def _is_derived(frame: Frame, source: int, target: int) -> bool:
-    if frame.derived is not None:
-        return bool(frame.derived[source, target])
-    return bool(np.isnan(frame.network.h[source, target]))
 
 
 def _flows(flow: Array, colour: str) -> list[Lit]:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from eps_core.equivalence.engine.kernels.layout import Array
+from eps_core.base.arrays import Array
 from eps_core.figures.style import Style
 
 TEXT = 12.0

@@ -50,6 +50,7 @@ def merge(new: Document, old: Document, original: str, as_typed: bool) -> str:
     moved = dict(_moves(old, new, (), ()))
     before = {_plain(line.path): line.text for line in lines(old)}
     output = {_plain(line.path): line for line in lines(new)}
+    under_models = {(*p[:-2], p[-1]): p for p in before if p[-3:-2] == ("model",)}
     own: dict[Field, _Statement] = {}
     above: dict[Field, list[str]] = defaultdict(list)
     extra: dict[Field, list[str]] = defaultdict(list)  # for the end of a section
@@ -62,6 +63,8 @@ def merge(new: Document, old: Document, original: str, as_typed: bool) -> str:
         written_as = (*statement.path[:-1], _WRITTEN_AS.get(statement.path[-1], ""))
         if written_as in before:
             statement.path = written_as
+        elif statement.path not in before:  # a bare setting may be written under its model
+            statement.path = under_models.get(statement.path, statement.path)
         path = _follow(statement.path, moved)
         if path is None:
             removed += statement.comments

@@ -8,7 +8,7 @@ from dataclasses import asdict, fields, replace
 from typing import Any, get_args
 
 from eps_core.base.numbers import parse_number
-from eps_core.base.parameter import Range, Value
+from eps_core.base.parameter import Value
 from eps_core.base.problems import InputError, Problem
 from eps_core.equivalence.design.experiment import (
     Experiment,
@@ -19,7 +19,8 @@ from eps_core.equivalence.design.experiment import (
     Template,
 )
 from eps_core.equivalence.design.templates import template_phases, with_answer
-from eps_core.equivalence.models.parameters import EPS, MODEL, TABLE, find_parameter
+from eps_core.equivalence.models.table import MODELS, every_parameter
+from eps_core.files.experiment.model_settings import read_settings, settings_table, with_old_sharing
 from eps_core.files.experiment.phases import filled, phase_table, read_phases
 from eps_core.files.fields import Fields, as_text, plain_key
 
@@ -27,12 +28,11 @@ KEYS = (
     "title", "description", "citation", "participants", "seed", "grouping",
     "stimuli", "model", "template", "printed", "phase", "group",
 )  # fmt: skip
-_MODEL_KEYS = tuple(dict.fromkeys(row.key for row in TABLE))
 _STIMULI_KEYS = tuple(field.name for field in fields(Stimuli))
 _HOMES = {
     "above the first heading": KEYS[: KEYS.index("stimuli")],
     "under [stimuli]": _STIMULI_KEYS,
-    "under [model]": set(_MODEL_KEYS) - {"name"},
+    "under [model]": {row.key for row in every_parameter()} - {"name"},
     "under a [[phase]]": ("mastery", "max_blocks", "feedback", "trials"),
 }
 
@@ -47,7 +47,7 @@ def from_document(document: Mapping[str, Any]) -> tuple[Experiment, list[Problem
 
 def _misplaced(problem: Problem) -> Problem:
     """An unknown key that belongs under another heading gets better advice than a spelling."""
-    if problem.code == "unknown-key":
+    if problem.code == "unknown-key" and not MODELS.keys() & set(problem.field[:-1]):
         for home, keys in _HOMES.items():
             if plain_key(str(problem.field[-1])) in keys:
                 return replace(problem, message=f"This key does not go here. Move it {home}.")
@@ -56,7 +56,7 @@ def _misplaced(problem: Problem) -> Problem:
 
 def _read_experiment(top: Fields) -> tuple[Experiment, list[Problem]]:
     default = Experiment()
-    model = _read_model(top, EPS)
+    model = read_settings(top, {})
     groups = top.tables("group", ("name", "model", "phase"))
     experiment = Experiment(
         title=top.text("title", default.title),
@@ -72,7 +72,9 @@ def _read_experiment(top: Fields) -> tuple[Experiment, list[Problem]]:
         grouping=top.choice("grouping", get_args(Grouping), default.grouping),
         printed=_read_printed(top) if "printed" in top else None,
     )
-    return _with_template(experiment, top) if "template" in top else (experiment, [])
+    experiment, notes = _with_template(experiment, top) if "template" in top else (experiment, [])
+    experiment, warnings = with_old_sharing(experiment, top)
+    return experiment, notes + warnings
 
 
 def to_document(experiment: Experiment) -> dict[str, Any]:
@@ -88,13 +90,13 @@ def to_document(experiment: Experiment) -> dict[str, Any]:
             "comparisons": stimuli.comparisons,
             **filled(sets=dict(stimuli.sets), class_labels=list(stimuli.class_labels)),
         },
-        **filled(model=_model_table(experiment.model)),
+        **filled(model=settings_table(experiment, None)),
         **filled(template=experiment.template and asdict(experiment.template)),
         **({} if printed is None else {"printed": filled(**vars(printed))}),
         **filled(phase=[phase_table(phase) for phase in experiment.phases]),
     }
     if experiment.groups != (Group(),):
-        document["group"] = [_group_table(group) for group in experiment.groups]
+        document["group"] = [_group_table(experiment, at) for at in range(len(experiment.groups))]
     return document
 
 
@@ -110,18 +112,10 @@ def _read_stimuli(top: Fields) -> Stimuli:
     return Stimuli(classes, comparisons, sets, table.each("class_labels", as_text))
 
 
-def _read_model(owner: Fields, inherited: str) -> dict[str, Value]:
-    if isinstance(owner.raw("model"), str):
-        return {"name": owner.setting("model", MODEL)}
-    table = owner.table("model", _MODEL_KEYS)
-    name = str(table.setting("name", MODEL)) if "name" in table else inherited
-    return {key: table.setting(key, find_parameter(key, name)) for key in table}
-
-
 def _read_group(table: Fields, number: int, shared: Mapping[str, Value]) -> Group:
     return Group(
         name=table.text("name", f"Group {number}"),
-        model=_read_model(table, str(shared.get("name", EPS))),
+        model=read_settings(table, shared),
         phases=read_phases(table) if "phase" in table else None,
     )
 
@@ -162,13 +156,9 @@ def _with_template(experiment: Experiment, top: Fields) -> tuple[Experiment, lis
     return replace(experiment, stimuli=stimuli, phases=made, template=template), []
 
 
-def _model_table(model: Mapping[str, Value]) -> dict[str, Any]:
-    values = {key: model[key] for key in _MODEL_KEYS if key in model}
-    return {key: list(v) if isinstance(v, Range) else v for key, v in values.items()}
-
-
-def _group_table(group: Group) -> dict[str, Any]:
-    table = {"name": group.name, **filled(model=_model_table(group.model))}
+def _group_table(experiment: Experiment, index: int) -> dict[str, Any]:
+    group = experiment.groups[index]
+    table = {"name": group.name, **filled(model=settings_table(experiment, index))}
     if group.phases is not None:
         table["phase"] = [phase_table(phase) for phase in group.phases]
     return table

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from eps_core.base.problems import InputError
-from eps_core.equivalence.engine.kernels.layout import Array
 from eps_core.equivalence.replay.network import Network
 from eps_core.files.atomic import replacing
 from eps_core.files.tables.tables_out import write_csv
@@ -15,29 +14,22 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-def link_table(network: Network, derived: Array | None = None) -> "DataFrame":
-    """A row for each link: source, target, kind, h and p.
-
-    For an enhanced network, `derived` marks the links that training never made, and the one
-    weight is w.
-    """
+def link_table(network: Network) -> "DataFrame":
+    """A row for each link: source, target, kind, and h and p, or else the one weight w."""
     import pandas as pd
 
-    links, names = np.nonzero(~np.isnan(network.h)), np.array(network.clips.names, object)
-    kinds = np.where(network.trained, "trained", "symmetry")
-    weights = {"h": network.h[links], "p": network.p[links]}
-    if derived is not None:
-        kinds, weights = np.where(derived, "derived", kinds), {"w": network.h[links]}
+    links, names = np.nonzero(~np.isnan(network.weights)), np.array(network.clips.names, object)
+    kinds, weights = network.link_kinds, {network.kind.symbol.lower(): network.weights[links]}
+    if not network.kind.bounded:
+        weights["p"] = network.p[links]
     return pd.DataFrame(
         {"source": names[links[0]], "target": names[links[1]], "kind": kinds[links], **weights}
     )
 
 
-def write_network(
-    network: Network, path: str | Path, derived: Array | None = None, semicolons: bool = False
-) -> None:
+def write_network(network: Network, path: str | Path, semicolons: bool = False) -> None:
     """Write .graphml or .csv, as the path's suffix says."""
-    suffix, table = Path(path).suffix.lower(), link_table(network, derived)
+    suffix, table = Path(path).suffix.lower(), link_table(network)
     if suffix == ".csv":
         write_csv(table, path, semicolons)
     elif suffix == ".graphml":
@@ -51,8 +43,8 @@ def _write_graphml(network: Network, table: "DataFrame", path: str | Path) -> No
 
     graph = nx.DiGraph()
     for clip in np.flatnonzero(network.met):
-        name = network.clips.names[clip]
-        graph.add_node(name, **{"label": name, "set": name[0], "class": int(name[1:])})
+        name, (letter, number) = network.clips.names[clip], network.clips.stimuli[clip]
+        graph.add_node(name, **{"label": name, "set": letter, "class": number})
     for link in table.to_dict("records"):
         # Other programs look for "weight", and refuse the negative ones that h can take.
         graph.add_edge(

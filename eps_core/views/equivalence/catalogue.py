@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from eps_core.base.jobs import Job, Progress, part
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.models.record import Reading
+from eps_core.equivalence.models.table import READINGS
 from eps_core.equivalence.results.run import Results
 from eps_core.equivalence.results.selection import Selection
 from eps_core.figures.chart import Chart
@@ -14,10 +17,14 @@ from eps_core.views.equivalence import contents
 from eps_core.views.equivalence.contents import Content
 from eps_core.views.equivalence.groupings import GROUPINGS
 
-LIMITS = (
-    "The model has no account of reflexivity (A1 to A1) or of delayed emergence: "
-    "nothing is learned in a test."
-)
+
+def limits(experiment: Experiment) -> str:
+    """What its models cannot show."""
+    text = "The model has no account of reflexivity (A1 to A1)"
+    groups = range(len(experiment.groups))
+    if any(experiment.model_of(at).learns_in_tests(experiment.settings(at)) for at in groups):
+        return f"{text}."
+    return f"{text} or of delayed emergence: nothing is learned in a test."
 
 
 @dataclass(frozen=True)
@@ -38,9 +45,15 @@ class View:
         return made if isinstance(made, Content) else (yield from made)
 
 
-def _walks(selection: Selection) -> bool:
-    settings = (series.experiment.settings(series.group) for series in selection.series)
-    return any(s["name"] == "eps" and s["derivation"] == "random-walk" for s in settings)
+def _reading_view(reading: Reading) -> View:
+    def offered(selection: Selection) -> bool:
+        own = (s for s in selection.series if s.results.model.reading is reading)
+        return any(reading.applies(s.experiment.settings(s.group)) for s in own)
+
+    column, name = reading.column, reading.name
+    measure = bars.Measure(column, f"{column}_ci", name, reading.axis, reading.is_share)
+    make = partial(contents.measured, measure=measure)
+    return View(column, "Tests", name, reading.about, make, True, column, offered=offered)
 
 
 _VIEWS = (
@@ -62,13 +75,7 @@ _VIEWS = (
         partial(contents.measured, measure=bars.PROBABILITY), grouped=True,
         offered=lambda selection: len(selection.series) > 1,
     ),
-    View(
-        "steps", "Tests", "Expected steps",
-        "Steps that the random walk takes from the sample to a comparison. They stand for "
-        "response time.",
-        partial(contents.measured, measure=bars.STEPS), grouped=True, printed="steps",
-        offered=_walks,
-    ),
+    *map(_reading_view, READINGS),
     View(
         "scores", "Tests", "Each participant's score",
         "Each participant's share correct in each type of relation.",
@@ -122,6 +129,7 @@ _VIEWS = (
         "The mean chance of a step from one stimulus to another in memory, at the end of the "
         "experiment. Hatched pairs have no link.",
         partial(contents.links, between_sets=False), slow=True,
+        offered=lambda selection: any(s.results.model.has_transitions for s in selection.series),
     ),
     View(
         "sets", "Heat maps", "Set-to-set probabilities",

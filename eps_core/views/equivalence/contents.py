@@ -60,7 +60,7 @@ def measured(selection: Selection, measure: bars.Measure) -> Content:
     table = selection.together.bars(selection.grouping, selection.by_phase)
     if not table[measure.column].notna().any():
         if table["correct"].notna().any():
-            return Content(why_not=f"There are no {measure.name.lower()} for these tests.")
+            return Content(why_not=f"These tests give no {measure.name.lower()}.")
         return why_untested(selection)
     what = by_grouping(selection, measure.name.lower())
     overlay = tables.score_overlay(selection, measure.column)
@@ -205,7 +205,8 @@ def choices(selection: Selection) -> Content:
 
 
 def links(selection: Selection, between_sets: bool) -> Job[Content]:
-    table = yield from reruns.links(selection.series[:MOST_PANELS], between_sets)
+    able = [s for s in selection.series if between_sets or s.results.model.has_transitions]
+    table = yield from reruns.links(able[:MOST_PANELS], between_sets)
     if table.empty:
         mastered = any(series.results.mastered.n for series in selection.series)
         return Content(why_not="No links were formed." if mastered else NOBODY + _SEE_CURVES)
@@ -216,8 +217,10 @@ def links(selection: Selection, between_sets: bool) -> Job[Content]:
         what = "clip-to-clip probabilities"
         labels = ("From clip", "To clip", "Transition probability")
     notes = []
-    if len(selection.series) > MOST_PANELS:
-        notes.append(f"The first {MOST_PANELS} of {len(selection.series)} groups")
+    if len(able) < len(selection.series):
+        notes.append("Models that take no such steps are left out")
+    if len(able) > MOST_PANELS:
+        notes.append(f"The first {MOST_PANELS} of {len(able)} groups")
     if counts := {n for s in selection.series if (n := reruns.averaged(s)) < len(s.results.people)}:
         at_least = " or more" * (len(counts) > 1)
         notes.append(f"Mean of the first {min(counts):,}{at_least} participants")

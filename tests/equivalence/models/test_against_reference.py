@@ -6,7 +6,7 @@ from string import ascii_uppercase
 
 import pytest
 
-from eps_core.equivalence.replay.explanation import DERIVATIONS
+from eps_core.equivalence.models.eps import DERIVATIONS
 from tests.reference.audit import audit
 from tests.reference.protocols import experiment, phase, random_experiment
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from eps_core.base.jobs import finish
-from eps_core.equivalence.replay.explanation import equivalent_h
+from eps_core.equivalence.models.eps.explanation import equivalent_h
 from eps_core.equivalence.results.simulation import simulate
 from eps_core.files.experiment.document import read_experiment
 from eps_core.files.experiment.examples import load_example

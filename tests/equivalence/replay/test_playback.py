@@ -6,14 +6,14 @@ import pytest
 
 from eps_core.base.jobs import finish
 from eps_core.base.problems import InputError
-from eps_core.equivalence.engine.script import Step, script_of
-from eps_core.equivalence.replay import narration
-from eps_core.equivalence.replay.derivation_table import ask_all, derivation_table
-from eps_core.equivalence.replay.explanation import DERIVATIONS
+from eps_core.equivalence.engine.script import script_of
+from eps_core.equivalence.models.eps import DERIVATIONS
+from eps_core.equivalence.replay.derivation_table import derivation_table
 from eps_core.equivalence.replay.frame import Viewing
 from eps_core.equivalence.replay.playback import mean_frame, participant_playback, person_playback
 from eps_core.equivalence.results.notable import notable_participants
 from eps_core.equivalence.results.simulation import simulate
+from eps_core.equivalence.step import Step
 from eps_core.files.experiment.examples import load_example
 
 PROTOCOL_1 = replace(load_example("fig2a"), participants=40)
@@ -38,12 +38,12 @@ def test_the_first_trial_is_figure_11():
     right, wrong = person(trial("A1", "B1")).frame(1), person(trial("A1", "B2")).frame(1)
     assert right.chances == pytest.approx({"B1": 1 / 3, "B2": 1 / 3, "B3": 1 / 3})
     assert right.notes[0] == "New in memory: A1, B1, B2 and B3."
-    assert [narration.update_text(change) for change in right.changes] == [
+    assert [str(change) for change in right.changes] == [
         "A1→B1: 1 + K1 = 2",
         "B1→A1: 1 + K2 = 1.9",
     ]
     assert wrong.outcome.startswith("Chose B2: wrong, it was B1.")
-    assert [narration.update_text(change) for change in wrong.changes] == [
+    assert [str(change) for change in wrong.changes] == [
         "A1→B1: 1 + K3 = 1.5",
         "B1→A1: 1 + K4 = 1.45",
         "A1→B3: 1 + K3 = 1.5",
@@ -90,12 +90,12 @@ def test_a_derived_trial_is_explained_by_the_chances_it_had(derivation):
     assert [o.chance for o in options] == pytest.approx(
         [0.6 * o.normalised + 0.4 / 3 for o in options]
     )
-    assert "40% of such choices are guesses" in narration.derivation_notes(frame.explanation)[-1]
+    assert "40% of such choices are guesses" in frame.explanation.notes[-1]
 
 
 def test_table_8_holds_together(playback):
     end = playback.timeline.end
-    table = derivation_table(ask_all(playback.replay, end, "A2", "C"))
+    table = derivation_table(playback.replay.ask_all(end, "A2", "C"))
     assert table.derivation.tolist() == [name for name in DERIVATIONS for _ in range(3)]
     for _, rows in table.groupby("derivation"):
         assert rows.probability.tolist() == pytest.approx(np.exp(-rows.cost).tolist())
@@ -105,7 +105,7 @@ def test_table_8_holds_together(playback):
         clips = [network.clips.names.index(name) for name in row.path.split()]
         assert network.p[clips[:-1], clips[1:]].prod() == pytest.approx(row.probability)
     with pytest.raises(InputError, match="no set Z"):
-        ask_all(playback.replay, end, "A2", "Z")
+        playback.replay.ask_all(end, "A2", "Z")
 
 
 def test_every_step_of_every_kind_of_phase_has_a_frame():
@@ -124,10 +124,13 @@ def test_enhancement_links_sets_that_were_never_paired():
     playback = participant_playback(PROTOCOL_1.with_setting("name", "enhanced-eps"), 1)
     end, a1, c1 = playback.timeline.end, 0, 6
     before, after = playback.frame(end, Viewing(enhancement="before")), playback.frame(end)
-    assert np.isnan(before.network.h[a1, c1]) and not before.enhanced
-    assert after.network.h[a1, c1] > after.network.h[a1, c1 + 1] > 0 and after.derived[a1, c1]
-    assert not playback.frame(5).enhanced
-    assert playback.frame(5, Viewing(enhancement="after")).enhanced
+    assert np.isnan(before.network.weights[a1, c1]) and before.network.kind.symbol == "h"
+    assert (
+        after.network.weights[a1, c1] > after.network.weights[a1, c1 + 1] > 0
+        and after.network.link_kinds[a1, c1] == "derived"
+    )
+    assert playback.frame(5).network.kind.symbol == "h"
+    assert playback.frame(5, Viewing(enhancement="after")).network.kind.symbol == "W"
 
 
 @pytest.mark.parametrize("model", ["eps", "enhanced-eps"])
@@ -135,10 +138,10 @@ def test_the_mean_is_the_mean_of_the_replays(model):
     experiment = replace(PROTOCOL_1.with_setting("name", model), participants=4)
     view = Viewing(enhancement="after")
     replays = [participant_playback(experiment, number) for number in range(1, 5)]
-    each = [one.frame(one.timeline.visits[1].end, view).network.h for one in replays]
+    each = [one.frame(one.timeline.visits[1].end, view).network.weights for one in replays]
     mean = finish(mean_frame(experiment, 0, 1, view))
-    np.testing.assert_allclose(mean.network.h, np.mean(each, axis=0))
-    assert mean.enhanced == (model == "enhanced-eps")
+    np.testing.assert_allclose(mean.network.weights, np.mean(each, axis=0))
+    assert mean.network.kind.symbol == ("W" if model == "enhanced-eps" else "h")
     assert "4 of 4 participants" in mean.situation
 
 

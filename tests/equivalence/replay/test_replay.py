@@ -8,12 +8,14 @@ import pytest
 from eps_core.base.jobs import finish
 from eps_core.base.problems import InputError
 from eps_core.equivalence.engine.likelihood import Likelihood
-from eps_core.equivalence.engine.script import Step, script_of
+from eps_core.equivalence.engine.script import script_of
 from eps_core.equivalence.engine.trial_log import trial_batches, trial_table
-from eps_core.equivalence.replay.explanation import DERIVATIONS, ask, explain_trial
+from eps_core.equivalence.models.eps import DERIVATIONS
 from eps_core.equivalence.replay.network import mean_network, set_probabilities
 from eps_core.equivalence.replay.participant import preview_block, replay, replay_script
+from eps_core.equivalence.replay.playback import participant_playback
 from eps_core.equivalence.results.simulation import simulate
+from eps_core.equivalence.step import Step
 from eps_core.files.experiment.examples import load_example
 from tests.reference.audit import audit
 from tests.reference.protocols import experiment, phase, random_experiment
@@ -40,11 +42,16 @@ def test_network_and_likelihood_match_the_reference(seed, model):
     agent, participant = audit(design).agent, replay(design, 1)
     script = participant.script
     network, names = participant.network(len(script)), script.clips.names
-    links = {(names[a], names[b]): network.h[a, b] for a, b in np.argwhere(~np.isnan(network.h))}
+    links = {
+        (names[a], names[b]): network.weights[a, b]
+        for a, b in np.argwhere(~np.isnan(network.weights))
+    }
     assert links == pytest.approx(agent.h, abs=1e-9)
 
     steps = [script[t] for t in range(len(script))]
-    chosen = [participant.chances(t)[step.choice] for t, step in enumerate(steps) if step.choice]
+    chosen = [
+        participant.script.chances(t)[step.choice] for t, step in enumerate(steps) if step.choice
+    ]
     rebuilt = script_of(steps)
     assert [rebuilt[t] for t in range(len(rebuilt))] == steps
     assert Likelihood(script)(participant.settings) == pytest.approx(np.log(chosen).sum(), abs=1e-7)
@@ -53,14 +60,15 @@ def test_network_and_likelihood_match_the_reference(seed, model):
 
 
 def test_changes_lead_from_one_moment_to_the_next():
-    participant = replay(load_example("fig2a").with_setting("gamma", 0), 3)
+    playback = participant_playback(load_example("fig2a").with_setting("gamma", 0), 3)
+    participant = playback.replay
     number = participant.script.clips.names.index
     for t in range(25):
-        h = np.nan_to_num(participant.network(t).h, nan=1)
-        for change in participant.changes(t):
+        h = np.nan_to_num(participant.network(t).weights, nan=1)
+        for change in playback.frame(t + 1).changes:
             assert h[number(change.source), number(change.target)] == pytest.approx(change.before)
             h[number(change.source), number(change.target)] = change.after
-        assert h == pytest.approx(np.nan_to_num(participant.network(t + 1).h, nan=1))
+        assert h == pytest.approx(np.nan_to_num(participant.network(t + 1).weights, nan=1))
 
 
 @pytest.mark.parametrize("derivation", DERIVATIONS)
@@ -68,8 +76,10 @@ def test_an_explanation_gives_the_chances_that_the_participant_had(derivation):
     design = load_example("fig8cd").with_setting("derivation", derivation)
     participant = replay(design, 1)
     for t in range(len(participant.script) - 30, len(participant.script)):
-        why = explain_trial(participant, t)
-        assert {o.name: o.chance for o in why.options} == pytest.approx(participant.chances(t))
+        why = participant.explain(t)
+        assert {o.name: o.chance for o in why.options} == pytest.approx(
+            participant.script.chances(t)
+        )
         network = participant.network(t + 1)
         number = network.clips.names.index
         for option in why.options:
@@ -88,7 +98,7 @@ def test_an_explanation_gives_the_chances_that_the_participant_had(derivation):
 
 
 def test_asking_an_empty_network_gives_guesses():
-    why = ask(replay(load_example("fig2a"), 1), 0, "A1", ["C1", "C2"])
+    why = replay(load_example("fig2a"), 1).ask(0, "A1", ["C1", "C2"])
     assert [(option.chance, option.path) for option in why.options] == [(0.5, ()), (0.5, ())]
 
 
@@ -99,7 +109,9 @@ def test_the_mean_network_is_the_mean_of_the_replays():
     mean = finish(mean_network(design, phase=1))
     assert mean.participants == 4
     assert mean.p == pytest.approx(np.mean([network.p for network in networks], axis=0))
-    assert mean.h == pytest.approx(np.mean([n.h for n in networks], axis=0), nan_ok=True)
+    assert mean.weights == pytest.approx(
+        np.mean([n.weights for n in networks], axis=0), nan_ok=True
+    )
     assert (mean.trained == networks[0].trained).all()
 
 
@@ -108,7 +120,9 @@ def test_the_enhanced_network_is_the_references_w():
     w, participant = audit(design).agent.spread(), replay(design, 1)
     names = participant.script.clips.names
     expected = np.array([[w[a, b] for b in names] for a in names])
-    assert participant.enhanced(len(participant.script)).p == pytest.approx(expected, abs=1e-9)
+    assert participant.network(len(participant.script), enhanced=True).p == pytest.approx(
+        expected, abs=1e-9
+    )
     assert finish(mean_network(design, enhanced=True)).p == pytest.approx(expected, abs=1e-9)
 
 

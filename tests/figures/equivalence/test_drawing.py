@@ -85,7 +85,9 @@ def test_marks_sit_on_their_bar_and_those_without_one_are_left_out():
 
 def test_steps_over_the_limit_are_shown_as_such():
     table = pd.DataFrame({"label": ["AB", "GA"], "steps": [1.0, 1e15], "steps_over": [0, 1]})
-    chart = bars.bar_chart(table, "steps", "", bars.STEPS)
+    chart = bars.bar_chart(
+        table, "steps", "", bars.Measure("steps", "steps_ci", "Expected steps", "Steps", False)
+    )
     figure = figure_of(chart)
     assert figure.axes[0].get_yscale() == "log"
     assert "Over 10¹⁵" in legend(figure)

@@ -84,7 +84,10 @@ def test_widths_rise_with_the_measure_and_weak_links_can_be_hidden(playback, mea
     frame = replace(
         playback.frame(playback.timeline.visits[2].end), sample="", chances={}, changes=()
     )
-    values, number = getattr(frame.network, measure), frame.network.clips.names.index
+    values, number = (
+        frame.network.weights if measure == "h" else frame.network.p,
+        frame.network.clips.names.index,
+    )
     links = links_in(scene_of(frame, measure=measure))
     by_value = sorted(links, key=lambda link: values[number(link[0]), number(link[1])])
     widths = [links[link].width for link in by_value]
@@ -175,7 +178,7 @@ def test_graphml_and_csv_hold_the_network(playback, tmp_path):
     )
     assert (len(graph), graph.size(), len(table)) == (9, 36, 36)
     assert graph.nodes["B2"] == {"label": "B2", "set": "B", "class": 2}
-    assert graph.edges["A1", "B1"]["h"] == network.h[0, 3]
+    assert graph.edges["A1", "B1"]["h"] == network.weights[0, 3]
     assert graph.edges["B1", "A1"]["kind"] == "symmetry"
     assert table.groupby("source").p.sum().tolist() == pytest.approx([1] * 9, abs=1e-5)
     with pytest.raises(InputError, match=r"\.graphml or \.csv"):

@@ -9,11 +9,12 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QLineEdit
 
 from eps_core.equivalence.design.experiment import Stimuli
-from eps_core.equivalence.engine.script import Step, script_of
+from eps_core.equivalence.engine.script import script_of
 from eps_core.equivalence.engine.trial_log import trial_batches
+from eps_core.equivalence.models.eps import DERIVATIONS
 from eps_core.equivalence.replay import participant as replay
-from eps_core.equivalence.replay.explanation import DERIVATIONS
 from eps_core.equivalence.results.notable import notable_participants
+from eps_core.equivalence.step import Step
 from eps_core.figures.network.scene import Curve
 from eps_core.files.experiment.examples import load_example
 from eps_gui.network import tab as tab_module
@@ -154,7 +155,7 @@ def test_a_slider_redraws_the_same_participant_at_the_same_trial(tab, workspace,
         before.heading,
         before.sample,
     )
-    assert after.network.h[3, 0] < before.network.h[3, 0] / 2
+    assert after.network.weights[3, 0] < before.network.weights[3, 0] / 2
     # Settings under which the test is never reached do not lose the place.
     workspace.document.edit(replace(experiment, model={"k1": 0.0, "k3": 0.0}), "No learning")
     idle()
@@ -183,7 +184,7 @@ def test_it_plays_while_the_run_is_still_going(tab, workspace, qtbot, idle):
 
 def test_compiling_is_announced(tab, workspace, qtbot, idle, monkeypatch):
     gate, real = threading.Event(), tab_module.participant_playback
-    monkeypatch.setattr(replay, "needs_compiling", lambda: True)
+    monkeypatch.setattr(replay, "needs_compiling", lambda _: True)
     monkeypatch.setattr(tab_module, "participant_playback", lambda *a: gate.wait(20) and real(*a))
     workspace.watch(Watch(0, 3))
     qtbot.waitUntil(lambda: tab.canvas.placeholder == COMPILING)
@@ -265,13 +266,13 @@ def test_groups_and_enhancement(tab, workspace, idle, go):
     assert not tab.options.enhancement.isVisible()
     workspace.document.select_group(1)
     idle()
-    assert go(tab.playback.timeline.end).enhanced
+    assert go(tab.playback.timeline.end).network.kind.symbol == "W"
     assert tab.canvas.frame.title.endswith("Enhanced EPS")
     assert "Weight W" in tab.panel.toPlainText()
     assert tab.minimumSizeHint().width() < 900
     choose(tab.options.enhancement, "before")
     idle()
-    assert not tab.canvas.frame.enhanced
+    assert tab.canvas.frame.network.kind.symbol == "h"
     tab.ask_button.click()
     idle()
     assert "only this one way" in tab.asking.table.toPlainText()

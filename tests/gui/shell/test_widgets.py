@@ -5,8 +5,8 @@ from PySide6.QtCore import QLocale, QPoint, QSize, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from eps_core.conditioning.parameters import TABLE as CONDITIONING
-from eps_core.equivalence.models.parameters import TABLE as EQUIVALENCE
+from eps_core.conditioning.models.table import MODELS
+from eps_core.equivalence.models.table import every_parameter
 from eps_core.figures.chart import Chart
 from eps_core.figures.style import Style
 from eps_gui import theme
@@ -17,7 +17,8 @@ from eps_gui.widgets.chart_view import ChartView
 from eps_gui.widgets.number_field import NumberField
 from eps_gui.widgets.table_view import TableView
 
-NUMERIC = [row for row in (*EQUIVALENCE, *CONDITIONING) if not row.choices]
+CONDITIONING = [row for model in MODELS.values() for row in model.parameters]
+NUMERIC = [row for row in (*every_parameter(), *CONDITIONING) if not row.choices]
 
 
 @pytest.mark.parametrize("parameter", NUMERIC, ids=lambda row: f"{row.model}:{row.key}")

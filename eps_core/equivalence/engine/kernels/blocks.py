@@ -2,41 +2,26 @@
 
 import math
 
-from eps_core.base.compiled import inlined, kernel, source_inlined
+from eps_core.base.arrays import Array, Record
+from eps_core.base.compiled import as_int, inlined, kernel, source_inlined
 from eps_core.base.streams import below, uniform
-from eps_core.equivalence.engine.kernels.layout import (
-    DELAY,
-    FEEDBACK,
-    GIVE_LINKS,
-    PRETRAIN,
-    SILENT,
-    TEST,
-    TESTING,
-    TRAIN,
-    Array,
-    Log,
-    Memory,
-    Plan,
-    Record,
-    Tally,
-    Trials,
-    Work,
-)
-from eps_core.equivalence.engine.kernels.step import step
+from eps_core.equivalence.engine.kernels.layout import GIVE_LINKS, TESTING, TRAIN, Log, Plan, Tally
+from eps_core.equivalence.models.stepping import Memory, step
+from eps_core.equivalence.models.trials import DELAY, FEEDBACK, PRETRAIN, SILENT, TEST, Trials
 
 
 @kernel
-def deal(plan: Plan, phase: Record, state: Record, order: Array, block: Trials) -> int:
+def deal(plan: Plan, phase: Record, random: Record, order: Array, block: Trials) -> int:
     """Fill `block` with exactly the phase's trials, shuffled, and return how many."""
     size = 0
     for index in range(phase.first_entry, phase.end_entry):
         entry = plan.entries[index]
         each, spare = divmod(entry.count, entry.cells)
         for offset in range(entry.cells):
-            extra = spare > 0 and below(state, entry.cells - offset) < spare
+            extra = spare > 0 and below(random, entry.cells - offset) < spare
             spare -= extra
             for _ in range(each + extra):  # Fisher-Yates, inside out
-                swap = below(state, size + 1)
+                swap = below(random, size + 1)
                 order[size] = order[swap]
                 order[swap] = entry.first_cell + offset
                 size += 1
@@ -49,8 +34,8 @@ def deal(plan: Plan, phase: Record, state: Record, order: Array, block: Trials) 
     for t in range(size):
         trial, cell = block.rows[t], plan.cells[order[t]]
         trial.cell, trial.sample, trial.width = order[t], cell.sample, width
-        trial.amount, trial.steps, trial.luck = phase.amount, math.nan, uniform(state)
-        trial.kind = SILENT if phase.feedback < 1 and uniform(state) >= phase.feedback else kind
+        trial.amount, trial.reading, trial.draw = phase.amount, math.nan, uniform(random)
+        trial.kind = SILENT if phase.feedback < 1 and uniform(random) >= phase.feedback else kind
         shown[t, 0] = cell.answer
         if cell.foils < width:
             for foil in range(cell.foils):
@@ -59,7 +44,7 @@ def deal(plan: Plan, phase: Record, state: Record, order: Array, block: Trials) 
         for foil in range(cell.foils):
             order[size + foil] = plan.foils[cell.first_foil + foil]
         for foil in range(width - 1):
-            swap = size + foil + below(state, cell.foils - foil)
+            swap = size + foil + below(random, cell.foils - foil)
             shown[t, 1 + foil], order[swap] = order[swap], order[size + foil]
     return size
 
@@ -78,7 +63,6 @@ def _record(log: Log, place: Record, block: Trials, t: int) -> None:
 @source_inlined
 def give_block(
     memory: Memory,
-    work: Work,
     model: Record,
     plan: Plan,
     phase: Record,
@@ -89,14 +73,13 @@ def give_block(
     streak: int,
 ) -> tuple[int, int, int]:
     """Returns the trials given, how many were right at the first try, and the streak so far."""
-    state, place, logging = memory.state[0], log.places[0], len(log.places) > 1
-    state.reporting = logging
-    size = deal(plan, phase, state, tally.order, block)
-    state.ready = correct = 0
+    random, place, logging = tally.random[0], log.places[0], len(log.places) > 1
+    size = deal(plan, phase, random, tally.order, block)
+    ready = correct = as_int(0)
     for t in range(size):
         trial, attempt = block.rows[t], 0
         while True:
-            step(memory, work, model, block, t, size)
+            ready = step(memory, model, block, t, ready, size, logging)
             if logging:
                 place.trial, place.attempt = t, attempt
                 _record(log, place, block, t)
@@ -108,16 +91,15 @@ def give_block(
                 break
             attempt += 1
             person.correction_trials += 1
-            trial.luck = uniform(state)
+            trial.draw = uniform(random)
         if trial.kind == TEST:
             row = tally.rows[plan.cells[trial.cell].row]
             row.trials += 1
             row.correct += trial.choice == 0
-            if not math.isnan(trial.steps):
-                row.walks += 1
-                row.steps += trial.steps
-            chosen = block.shown[t, trial.choice]
-            tally.choices[trial.cell, chosen - memory.set_of[chosen] * state.classes] += 1
+            if not math.isnan(trial.reading):
+                row.readings += 1
+                row.reading += trial.reading
+            tally.choices[trial.cell, block.shown[t, trial.choice] % tally.choices.shape[1]] += 1
         if streak == phase.streak:
             return t + 1, correct, streak
     return size, correct, streak

@@ -4,36 +4,15 @@ import math
 
 import numpy as np
 
-from eps_core.base.compiled import entry, inlined, kernel
+from eps_core.base.arrays import Array, Record
+from eps_core.base.compiled import as_int, entry, inlined, kernel
 from eps_core.base.lanes import is_raised
 from eps_core.base.streams import branch
+from eps_core.equivalence.engine.kernels import layout
 from eps_core.equivalence.engine.kernels.blocks import give_block
-from eps_core.equivalence.engine.kernels.layout import (
-    BLOCKS,
-    CORRECT,
-    CURVE_UNIT,
-    LAST_CORRECT,
-    MEAN_STEPS,
-    PASSED,
-    PROBABILITY,
-    SCORE_COLUMNS,
-    STOP,
-    TESTING,
-    TRAIN,
-    TRIALS,
-    VISIT_COLUMNS,
-    Array,
-    Log,
-    Memory,
-    Plan,
-    Record,
-    Tally,
-    Trials,
-    Work,
-    as_int,
-)
-from eps_core.equivalence.models.eps.derivation import predict
-from eps_core.equivalence.models.eps.memory import clear
+from eps_core.equivalence.engine.kernels.layout import Log, Plan, Tally
+from eps_core.equivalence.models.stepping import Memory, copy_weights, predict, reset
+from eps_core.equivalence.models.trials import Trials
 
 _TYPES = 5
 _ROUNDING = 1e-9  # 27 of 30 passes 0.9
@@ -56,7 +35,7 @@ def _meets_criterion(phase: Record, rows: Array, row_types: Array) -> bool:
 def _empty_rows(rows: Array, first: int, end: int) -> None:
     for index in range(first, end):
         row = rows[index]
-        row.trials = row.correct = row.walks = row.steps = 0.0
+        row.trials = row.correct = row.readings = row.reading = 0.0
         row.probability = math.nan
 
 
@@ -69,48 +48,39 @@ def _score(plan: Plan, rows: Array, chances: Array, probed: bool, measures: Arra
             probability += plan.probes[item].share * chances[plan.probes[item].probe, 0]
         rows[index].probability = probability
     for score in range(len(plan.first_member) - 1):
-        trials = correct = probability = walks = steps = 0.0
+        trials = correct = probability = readings = reading = 0.0
         for member in range(plan.first_member[score], plan.first_member[score + 1]):
             row = rows[plan.members[member]]
             trials += row.trials
             correct += row.correct
             probability += row.probability * row.trials
-            walks += row.walks
-            steps += row.steps
-        column = score * SCORE_COLUMNS  # 0/0 is NaN: not measured
-        measures[column + CORRECT] = correct / trials
-        measures[column + PROBABILITY] = probability / trials
-        measures[column + MEAN_STEPS] = steps / walks
+            readings += row.readings
+            reading += row.reading
+        column = score * layout.SCORE_COLUMNS  # 0/0 is NaN: not measured
+        measures[column + layout.CORRECT] = correct / trials
+        measures[column + layout.PROBABILITY] = probability / trials
+        measures[column + layout.READING] = reading / readings
 
 
-@kernel
-def _photograph(gain: Array, linked: Array, rest: float, scale: float, network: Array) -> None:
-    for source in range(len(gain)):
-        for target in range(len(gain)):
-            weight = rest + gain[source, target] * scale
-            network[source, target] = weight if linked[source, target] else math.nan
-
-
-@entry
 def simulate_chunk(
     plan: Plan,
     models: Array,
     stream: np.uint64,
     first_participant: int,
     memory: Memory,
-    work: Work,
+    stop: Array,
     block: Trials,
     probes: Trials,
     tally: Tally,
     log: Log,
-    photo_phase: int,
+    network_phase: int,
 ) -> None:
     """Run one participant for each row of `models`. `tally.measures` must start as NaN."""
-    state, place, visits = memory.state[0], log.places[0], tally.visits
-    first_visit_column = (len(plan.first_member) - 1) * SCORE_COLUMNS
+    random, place, visits = tally.random[0], log.places[0], tally.visits
+    first_visit_column = (len(plan.first_member) - 1) * layout.SCORE_COLUMNS
     for who in range(len(models)):
         model, person, measures = models[who], tally.people[who], tally.measures[who]
-        clear(memory)
+        reset(memory, model)
         _empty_rows(tally.rows, as_int(0), len(tally.rows))
         for index in range(len(visits)):
             visits[index].count, visits[index].passed = 0, False
@@ -120,7 +90,7 @@ def simulate_chunk(
         while at < len(plan.phases):
             phase, cycle = plan.phases[at], visits[at].count
             visits[at].count += 1
-            state.stream = branch(branch(branch(stream, first_participant + who), at), cycle)
+            random.stream = branch(branch(branch(stream, first_participant + who), at), cycle)
             place.phase, place.cycle = at, cycle
             _empty_rows(tally.rows, phase.first_row, phase.end_row)
 
@@ -128,15 +98,15 @@ def simulate_chunk(
             blocks = trials = all_correct = streak = as_int(0)
             share = math.nan
             while blocks < phase.blocks:
-                if is_raised(memory.stop):
+                if is_raised(stop):
                     return
                 place.block = blocks
                 size, correct, streak = give_block(
-                    memory, work, model, plan, phase, block, tally, log, person, streak
+                    memory, model, plan, phase, block, tally, log, person, streak
                 )
                 share, point = correct / size, phase.first_curve + blocks
                 if cycle == 0 and point < phase.end_curve:
-                    whole = int(share * CURVE_UNIT + 0.5)
+                    whole = int(share * layout.CURVE_UNIT + 0.5)
                     tally.curves[point, 0] += 1
                     tally.curves[point, 1] += whole
                     tally.curves[point, 2] += whole * whole
@@ -144,25 +114,23 @@ def simulate_chunk(
                 if 0 <= phase.needed <= correct or streak == phase.streak:
                     passed = True
                     break
-            if phase.kind == TESTING:
+            if phase.kind == layout.TESTING:
                 passed = _meets_criterion(phase, tally.rows, plan.row_types)
                 share = all_correct / trials
-            elif phase.kind == TRAIN:
+            elif phase.kind == layout.TRAIN:
                 person.training_trials += trials
 
             visits[at].passed = passed
-            column = first_visit_column + (phase.first_visit + cycle) * VISIT_COLUMNS
-            measures[column + PASSED] = passed
-            if not passed and phase.kind == TRAIN:
+            column = first_visit_column + (phase.first_visit + cycle) * layout.VISIT_COLUMNS
+            measures[column + layout.PASSED] = passed
+            if not passed and phase.kind == layout.TRAIN:
                 person.failed_phase = at
                 break
-            measures[column + BLOCKS], measures[column + TRIALS] = blocks, trials
-            measures[column + LAST_CORRECT] = share
-            if at == photo_phase:
-                _photograph(
-                    memory.gain, memory.linked, model.rest, state.scale, tally.networks[who]
-                )
-            if not passed and phase.on_fail == STOP:
+            measures[column + layout.BLOCKS], measures[column + layout.TRIALS] = blocks, trials
+            measures[column + layout.LAST_CORRECT] = share
+            if at == network_phase:
+                copy_weights(memory, model, tally.networks[who])
+            if not passed and phase.on_fail == layout.STOP:
                 person.stopped_phase = at
                 break
             again = not passed and phase.on_fail >= 0 and cycle + 1 < phase.max_cycles
@@ -174,10 +142,11 @@ def simulate_chunk(
             if plan.phases[index].criterion >= 0 and not visits[index].passed:
                 person.formed = False
         probed = mastered and len(probes.rows) > 0
-        if probed:
-            predict(memory, work, model, probes, as_int(0), len(probes.rows))
-            for probe in range(len(tally.probe_sums)):
-                tally.probe_sums[probe] += probes.chances[probe, 0]
+        ready = as_int(0)
+        while probed and ready < len(probes.rows) and not is_raised(stop):
+            ready = predict(memory, model, probes, ready, len(probes.rows))
+        for probe in range(len(tally.probe_sums) if probed else 0):
+            tally.probe_sums[probe] += probes.chances[probe, 0]
         _score(plan, tally.rows, probes.chances, probed, measures)
 
 

@@ -2,22 +2,13 @@
 
 import math
 
-from eps_core.base.compiled import inlined, kernel, unrolled
-from eps_core.equivalence.engine.kernels.layout import (
-    NO_ROUTE,
-    SHARES,
-    SPREAD,
-    SYMMETRIC,
-    UNKNOWN,
-    Array,
-    Memory,
-    Record,
-    Work,
-    as_int,
-)
+from eps_core.base.arrays import Array, Record
+from eps_core.base.compiled import as_int, inlined, kernel, unrolled
 from eps_core.equivalence.models.eps.arithmetic import inverse, plus, times, zero
-from eps_core.equivalence.models.eps.memory import fill, find_hops
+from eps_core.equivalence.models.eps.links import NO_ROUTE, UNKNOWN, Links, fill, find_hops
 
+DIRECTED, SYMMETRIC = range(2)  # as in the parameter table
+SPREAD, SHARES = 2, 3  # of the four matrices: W, and its rows normalised over each set
 _SAFE_TOTAL = 1e-250
 
 
@@ -48,37 +39,37 @@ def _multiply(product: Array, factor: float, left: Array, right: Array, logs: bo
 
 
 @kernel
-def _softmax_rows(memory: Memory, beta: float, p: Array, logs: bool) -> None:
+def _softmax_rows(links: Links, beta: float, p: Array, logs: bool) -> None:
     """P: each clip's links, with one to itself as strong as its strongest, if that is positive."""
-    sharpness = beta * memory.state[0].scale
+    sharpness = beta * links.state[0].scale
     fill(p, zero(logs))
     for clip in range(len(p)):
-        first, end = memory.first_link[clip], memory.first_link[clip + 1]
+        first, end = links.first_link[clip], links.first_link[clip + 1]
         top = -math.inf
         for link in range(first, end):
-            top = max(top, memory.gain[clip, memory.links[link].target])
+            top = max(top, links.gain[clip, links.ends[link].target])
         total = 1.0 if top > 0 else 0.0
         for link in range(first, end):
-            target = memory.links[link].target
-            power = (memory.gain[clip, target] - top) * sharpness
+            target = links.ends[link].target
+            power = (links.gain[clip, target] - top) * sharpness
             weight = math.exp(power)
             p[clip, target] = power if logs else weight
             total += weight
         share = inverse(_held(total, logs), logs)
         for link in range(first, end):
-            target = memory.links[link].target
+            target = links.ends[link].target
             p[clip, target] = times(p[clip, target], share, logs)
         if top > 0:
             p[clip, clip] = share
 
 
 @kernel
-def _solve(memory: Memory, matrices: Array, model: Record, logs: bool) -> None:
+def _solve(links: Links, matrices: Array, model: Record, logs: bool) -> None:
     """Solve (I − αT²)·W = (1 − α)·T without subtracting: each row leaks 1 − α, as in the walk."""
     t, system, w, scratch = matrices[0], matrices[1], matrices[SPREAD], matrices[SHARES]
     clips, nothing = len(t), zero(logs)
-    symmetric = model.derivation == SYMMETRIC
-    _softmax_rows(memory, model.beta, w if symmetric else t, logs)
+    symmetric = model.enhancement == SYMMETRIC
+    _softmax_rows(links, model.beta, w if symmetric else t, logs)
     if symmetric:  # T_ij = Σ_k P_ik·P_jk / Σ_v P_vk
         for k in range(clips):
             total = nothing
@@ -113,26 +104,26 @@ def _solve(memory: Memory, matrices: Array, model: Record, logs: bool) -> None:
 
 
 @kernel
-def enhance(memory: Memory, work: Work, model: Record) -> None:
+def enhance(links: Links, matrices: Array, model: Record) -> None:
     """Fill SPREAD with W, and SHARES with its rows normalised over each set."""
-    state, w, shares = memory.state[0], work.matrices[SPREAD], work.matrices[SHARES]
+    state, w, shares = links.state[0], matrices[SPREAD], matrices[SHARES]
     clips, classes = len(w), state.classes
     for attempt in range(2):
         logs, accurate = attempt == 1, True
-        _solve(memory, work.matrices, model, logs)
+        _solve(links, matrices, model, logs)
         for clip in range(clips):
             for first in range(0, clips, classes):
                 total = zero(logs)
                 for other in range(first, first + classes):
                     total = plus(total, w[clip, other], logs)
                 doubtful = not logs and total < _SAFE_TOTAL
-                if doubtful and memory.hops[clip, clip] == UNKNOWN:
-                    find_hops(memory, clip, as_int(1))
+                if doubtful and links.hops[clip, clip] == UNKNOWN:
+                    find_hops(links, clip, as_int(1))
                 for other in range(first, first + classes):
                     share = times(w[clip, other], inverse(total, logs), logs)
                     shares[clip, other] = math.exp(share) if logs else share
                     w[clip, other] = math.exp(w[clip, other]) if logs else w[clip, other]
-                    if doubtful and other != clip and memory.hops[clip, other] != NO_ROUTE:
+                    if doubtful and other != clip and links.hops[clip, other] != NO_ROUTE:
                         accurate = False
         if accurate:
             break

@@ -6,6 +6,7 @@ with `logs` set if those underflowed.
 
 import math
 
+from eps_core.base.arrays import Array
 from eps_core.base.compiled import inlined, kernel, unrolled
 from eps_core.base.lanes import Lanes, exponent, larger, power_of_two
 
@@ -29,6 +30,20 @@ def exp(x: Lanes) -> Lanes:
     middle = (r * c[7] + c[6]) * r2 + (r * c[5] + c[4])
     high = (r2 * c[12] + (r * c[11] + c[10])) * r2 + (r * c[9] + c[8])
     return ((high * r4 + middle) * r4 + low) * power_of_two(twos)
+
+
+@inlined
+def exponentiate(chances: Array, t: int, width: int, beta: float) -> float:
+    """Turn weights h into exp(βh) (Equation 3), scaled against overflow. Returns their sum."""
+    top, total = chances[t, 0], 0.0
+    for place in range(1, width):
+        top = larger(top, chances[t, place])
+    for place in range(width):
+        below_top = chances[t, place] - top
+        weight = 1.0 if below_top == 0 else exp(beta * below_top)
+        chances[t, place] = weight
+        total += weight
+    return total
 
 
 @unrolled

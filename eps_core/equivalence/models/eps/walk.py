@@ -6,18 +6,16 @@ the ways out of a clip, never 1 minus the way back, so near-certain loops lose n
 
 import math
 
-from eps_core.base.compiled import inlined, kernel
-from eps_core.base.lanes import (
-    Lanes,
-    any_below,
-    everywhere,
-    get,
-    if_equal,
-    put,
-    smaller,
-)
-from eps_core.equivalence.engine.kernels.layout import ABSORBS, LEAK, STEPS, Memory, Work, as_int
+from eps_core.base.compiled import as_int, inlined, kernel
+from eps_core.base.lanes import Lanes, any_below, everywhere, get, if_equal, put, smaller
 from eps_core.equivalence.models.eps.arithmetic import inverse, one, plus, times, zero
+from eps_core.equivalence.models.eps.layout import (
+    ABSORBS,
+    LEAK,
+    STEPS,
+    Work,
+)
+from eps_core.equivalence.models.eps.links import Links
 
 _SAFE_FACTOR = 1e-150  # two such factors cannot underflow
 _GONE = 65535
@@ -25,14 +23,14 @@ CLIP, COUNT, NEIGHBOURS = range(3)  # columns of Work.later
 
 
 @kernel
-def order_elimination(memory: Memory, work: Work) -> None:
+def order_elimination(links: Links, work: Work) -> None:
     """Eliminate the clip with the fewest neighbours first, and number the cells that this fills."""
-    clips, cell_of, later, degree = len(memory.set_of), work.cell_of, work.later, memory.queue
-    cells = as_int(memory.first_link[clips])
+    clips, cell_of, later, degree = len(links.set_of), links.cell_of, work.later, links.queue
+    cells = as_int(links.first_link[clips])
     for clip in range(clips):
-        degree[clip] = memory.first_link[clip + 1] - memory.first_link[clip]
+        degree[clip] = links.first_link[clip + 1] - links.first_link[clip]
         for other in range(clips):
-            if not memory.linked[clip, other]:
+            if not links.linked[clip, other]:
                 cell_of[clip, other] = -1
     for turn in range(clips):
         clip = 0
@@ -53,8 +51,7 @@ def order_elimination(memory: Memory, work: Work) -> None:
                     cell_of[source, later[turn, j]] = cells
                     cells += 1
                     degree[source] += 1
-    state = memory.state[0]
-    state.cells, state.ordered = cells, True
+    work.progress[0].cells, links.state[0].ordered = cells, True
 
 
 @inlined
@@ -63,21 +60,21 @@ def _least_positive(least: Lanes, value: Lanes) -> Lanes:
 
 
 @kernel
-def walk(memory: Memory, work: Work, logs: bool) -> bool:
+def walk(links: Links, work: Work, logs: bool) -> bool:
     """Turn the WEIGHT rows, one at the sample and zero elsewhere, into expected visits.
 
     A comparison is visited at most once, so its visits are its probability of absorption, and the
     other clips' visits add up to STEPS. False means that something may have under- or overflowed.
     """
-    clips, rows, cells = len(memory.set_of), work.clips, work.cells
-    cell_of, later = work.cell_of, work.later
+    clips, rows, cells = len(links.set_of), work.clips, work.cells
+    cell_of, later = links.cell_of, work.later
     absorbs, leak, nothing = ABSORBS * clips, LEAK * clips, zero(logs)
     for clip in range(clips):
         flag = get(rows, absorbs + clip)
         put(rows, leak + clip, if_equal(flag, 1.0, one(logs), nothing))
-        for link in range(memory.first_link[clip], memory.first_link[clip + 1]):
+        for link in range(links.first_link[clip], links.first_link[clip + 1]):
             put(cells, link, if_equal(flag, 1.0, nothing, get(cells, link)))
-    for cell in range(memory.first_link[clips], memory.state[0].cells):
+    for cell in range(links.first_link[clips], work.progress[0].cells):
         put(cells, cell, nothing)
 
     least = everywhere(1.0)

@@ -1,15 +1,17 @@
-"""One group's results, as plain numbers. `results.py` makes the tables."""
+"""One group's results, as plain numbers. Tables are made of them elsewhere."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from eps_core.base.arrays import Array
 from eps_core.base.intervals import t95, wilson
 from eps_core.equivalence.engine.kernels import layout
-from eps_core.equivalence.engine.kernels.layout import Array
 from eps_core.equivalence.engine.protocol import Protocol
+from eps_core.equivalence.models.record import Model
 
 
 class Estimate(NamedTuple):
@@ -44,9 +46,19 @@ class Count(NamedTuple):
         return wilson(self.n, self.of)
 
 
+class PhaseVisit(NamedTuple):
+    """One cycle of a phase. In training the means are of those who passed."""
+
+    passed: Count  # of those who entered it
+    blocks: Estimate
+    trials: Estimate
+    correct: Estimate  # in training, of the last block
+
+
 @dataclass(frozen=True, eq=False)
 class GroupResults:
     name: str
+    model: Model
     protocol: Protocol
     people: Array  # layout.PERSON
     shares: dict[str, Array]  # each participant's share correct by type, NaN if not tested
@@ -73,13 +85,35 @@ class GroupResults:
         return Estimate.of(masters["training_trials"].astype(float))
 
     def score(
-        self, score: int, measure: Literal["correct", "probability", "steps"] = "correct"
+        self, score: int, measure: Literal["correct", "probability", "reading"] = "correct"
     ) -> Estimate:
         """Of a `Bar.score`, an index into `protocol.scores.rows`, or one of `scores.types`."""
-        offset = ("correct", "probability", "steps").index(measure)
-        return self.column(score * layout.SCORE_COLUMNS + offset)
+        offset = ("correct", "probability", "reading").index(measure)
+        return self._column(score * layout.SCORE_COLUMNS + offset)
 
-    def column(self, column: int) -> Estimate:
+    def visit(self, phase: int, cycle: int = 0) -> PhaseVisit:
+        first = self.protocol.visit_column(phase, cycle)
+        passes, *means = (self._column(first + at) for at in range(layout.VISIT_COLUMNS))
+        return PhaseVisit(Count(round(passes.mean * passes.n) if passes.n else 0, passes.n), *means)
+
+    def curve(self, phase: int) -> Iterator[Estimate]:
+        """The share correct in each block of a phase's first cycle, of those who needed it."""
+        first, end = self.protocol.plan.phases[["first_curve", "end_curve"]][phase]
+        for n, total, squares in self.curves[first:end].tolist():
+            if n:
+                sd = math.sqrt((n * squares - total * total) / (n * (n - 1))) if n > 1 else math.nan
+                yield Estimate(total / n / layout.CURVE_UNIT, sd / layout.CURVE_UNIT, n)
+
+    def chosen(self) -> dict[tuple[int, int, int], Array]:
+        """By a test's row, sample and answer: how often the member of each class was chosen."""
+        counts: dict[tuple[int, int, int], Array] = {}
+        cells = self.protocol.plan.cells[["row", "sample", "answer"]].tolist()
+        for cell, chosen in zip(cells, self.choices, strict=True):
+            if cell[0] >= 0:
+                counts[cell] = counts.get(cell, 0) + chosen
+        return counts
+
+    def _column(self, column: int) -> Estimate:
         count, first, offsets, squares = self.totals[column].tolist()
         if count == 0:
             return Estimate(math.nan, math.nan, 0)

@@ -1,0 +1,55 @@
+"""Running one group: chunks of participants over all cores, gathered in order."""
+
+from collections.abc import Generator
+from contextlib import closing
+
+import numpy as np
+
+from eps_core.base import compiled
+from eps_core.base.jobs import Job, Progress, in_order
+from eps_core.equivalence.engine.chunks import Cohort
+from eps_core.equivalence.engine.group_results import GroupResults
+from eps_core.equivalence.engine.kernels import layout
+from eps_core.equivalence.engine.kernels.phases import add_up, simulate_chunk
+from eps_core.equivalence.models.record import Model
+
+
+def needs_compiling(model: Model) -> bool:
+    return compiled.needs_compiling(model.kernels.entry(simulate_chunk))
+
+
+def _tallies(cohort: Cohort, threads: int) -> Generator[layout.Tally | None, None, None]:
+    chunks = cohort.chunks(threads)
+    if threads == 1 and cohort.is_brief(chunks[-1]):  # as in a sweep: a thread would cost more
+        return (cohort.run(chunk) for chunk in chunks)
+    return in_order(cohort.run, chunks, threads, cohort.abort)
+
+
+def simulate_group(cohort: Cohort, threads: int) -> Job[GroupResults]:
+    experiment, protocol = cohort.experiment, cohort.protocol
+    count = experiment.participants
+    type_columns = [score * layout.SCORE_COLUMNS for score in protocol.scores.types.values()]
+    people = np.empty(count, layout.PERSON)
+    shares = np.empty((count, len(type_columns)))
+    totals = np.zeros((protocol.columns, 4))
+    curves = choices = np.zeros((), np.int64)
+    done = 0
+    with closing(_tallies(cohort, threads)) as tallies:
+        for tally in tallies:
+            if tally is not None:
+                rows = slice(done, done + len(tally.people))
+                people[rows], shares[rows] = tally.people, tally.measures[:, type_columns]
+                add_up(tally.measures, totals)
+                curves, choices, done = curves + tally.curves, choices + tally.choices, rows.stop
+            yield Progress((cohort.group + done / count) / len(experiment.groups), "Simulating")
+    return GroupResults(
+        name=experiment.groups[cohort.group].name,
+        model=cohort.model,
+        protocol=protocol,
+        people=people,
+        shares=dict(zip(protocol.scores.types, shares.T, strict=True)),
+        drawn=cohort.drawn(range(count)),
+        totals=totals,
+        curves=curves,
+        choices=choices,
+    )

@@ -1,0 +1,183 @@
+"""The clip network of projective simulation: its links, their forgetting, and their indexes."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from eps_core.base.arrays import Array, Record, record
+from eps_core.base.compiled import as_int, inlined, kernel, unrolled
+from eps_core.equivalence.models.trials import Trials
+from eps_core.equivalence.stimuli import Clips
+
+STATE = record(
+    scale="f8",  # h = rest + gain × scale, so that forgetting is one multiplication
+    classes="i8", groups="i8",
+    indexed="?", ordered="?", spread="?",  # what is up to date: indexes, and what is made of them
+)  # fmt: skip
+LINK = record(source="u2", target="u2", reverse="u4")
+UNKNOWN, NO_ROUTE = -2, -1
+_SMALLEST_SCALE = 1e-100
+
+
+class Links(NamedTuple):
+    """One participant's clip network, and indexes of it that are rebuilt when links are added."""
+
+    state: Array  # STATE, one item
+    gain: Array  # (clips, clips)
+    linked: Array  # (clips, clips) bool, symmetric
+    set_of: Array  # (clips,)
+    first_link: Array  # (clips + 1,) links are numbered by source, then target
+    ends: Array  # LINK
+    cell_of: Array  # (clips, clips): a link's number
+    first_in_group: Array  # links that are normalised together are consecutive
+    hops: Array  # (clips + sets, clips): fewest links between clips, then between sets
+    queue: Array  # (clips,)
+
+
+def new_links(clips: Clips) -> Links:
+    count = len(clips)
+    state = np.zeros(1, STATE)
+    state["classes"] = clips.classes
+    return Links(
+        state=state,
+        gain=np.empty((count, count)),
+        linked=np.empty((count, count), np.bool_),
+        set_of=np.arange(count, dtype=np.uint16) // clips.classes,
+        first_link=np.empty(count + 1, np.uint32),
+        ends=np.empty(count * count, LINK),
+        cell_of=np.empty((count, count), np.int32),
+        first_in_group=np.empty(count * len(clips.sets) + 1, np.uint32),
+        hops=np.empty((count + len(clips.sets), count), np.int16),
+        queue=np.empty(count, np.uint16),
+    )
+
+
+@unrolled
+def fill(array: Array, value: float) -> None:
+    for row in range(array.shape[0]):
+        for column in range(array.shape[1]):
+            array[row, column] = value
+
+
+@inlined
+def clear(links: Links) -> None:
+    fill(links.gain, 0.0)
+    fill(links.linked, False)
+    state = links.state[0]
+    state.scale = 1.0
+    state.indexed = state.spread = False
+
+
+@inlined
+def set_link(gain: Array, linked: Array, state: Record, a: int, b: int, above_rest: float) -> None:
+    """Give a → b and b → a the weight h = rest + `above_rest`."""
+    gain[a, b] = gain[b, a] = above_rest / state.scale
+    linked[a, b] = linked[b, a] = True
+    state.indexed = state.spread = False
+
+
+@unrolled
+def _rebase(gain: Array, state: Record) -> None:
+    scale = state.scale
+    for source in range(len(gain)):
+        for target in range(len(gain)):
+            gain[source, target] *= scale
+    state.scale = 1.0
+
+
+@inlined
+def forget(gain: Array, state: Record, kept: float) -> None:
+    """h ← h − γ(h − rest) for every link, with kept = 1 − γ."""
+    state.scale *= kept
+    state.spread = False
+    if state.scale < _SMALLEST_SCALE:
+        _rebase(gain, state)
+
+
+@inlined
+def read_links(
+    links: Links, rest: float, scale: float, trials: Trials, t: int, makes: bool
+) -> float:
+    """Put each comparison's h in the trial's chances (Equation 1), and return their sum.
+
+    A link starts at h = 1, and only a trial with feedback `makes` one.
+    """
+    sample, total = trials.rows[t].sample, 0.0
+    for place in range(as_int(trials.rows[t].width)):
+        comparison, weight = trials.shown[t, place], 1.0
+        if makes and not links.linked[sample, comparison]:
+            set_link(links.gain, links.linked, links.state[0], sample, comparison, 1.0 - rest)
+        if makes or links.linked[sample, comparison]:
+            weight = rest + links.gain[sample, comparison] * scale
+        trials.chances[t, place] = weight
+        total += weight
+    return total
+
+
+@kernel
+def pretrain(
+    gain: Array, linked: Array, state: Record, rest: float, sample: int, answer: int, h: float
+) -> None:
+    """Link the sample to the answer's whole set, as training would, and set the pair's weight."""
+    first = answer - answer % state.classes
+    for other in range(first, first + state.classes):
+        if other == answer or not linked[sample, other]:
+            set_link(gain, linked, state, sample, other, (h if other == answer else 1.0) - rest)
+
+
+@kernel
+def copy_h(gain: Array, linked: Array, rest: float, scale: float, h: Array) -> None:
+    for source in range(len(gain)):
+        for target in range(len(gain)):
+            weight = rest + gain[source, target] * scale
+            h[source, target] = weight if linked[source, target] else math.nan
+
+
+@kernel
+def index_links(links: Links, by_set: bool) -> None:
+    """Number the links, group them for normalising, and forget the old distances."""
+    state, set_of, ends, cell_of = links.state[0], links.set_of, links.ends, links.cell_of
+    clips = len(set_of)
+    count = groups = 0
+    for source in range(clips):
+        links.first_link[source] = count
+        links.hops[source, source] = UNKNOWN
+        last_set = -1
+        for target in range(clips):
+            if links.linked[source, target]:
+                if last_set < 0 or (by_set and set_of[target] != last_set):
+                    links.first_in_group[groups] = count
+                    groups += 1
+                last_set = set_of[target]
+                ends[count].source, ends[count].target = source, target
+                cell_of[source, target] = count
+                count += 1
+    links.first_link[clips] = links.first_in_group[groups] = count
+    for link in range(count):
+        ends[link].reverse = cell_of[ends[link].target, ends[link].source]
+    for each_set in range(len(links.hops) - clips):
+        links.hops[clips + each_set, each_set] = UNKNOWN
+    state.groups = groups
+    state.indexed, state.ordered = True, False
+
+
+@kernel
+def find_hops(links: Links, origin: int, size: int) -> None:
+    """Breadth-first distances from a clip (size 1) or from a set (size = classes)."""
+    clips, hops, queue = len(links.set_of), links.hops, links.queue
+    row = origin if size == 1 else clips + origin
+    for node in range(clips):
+        hops[row, node] = NO_ROUTE
+    hops[row, origin], queue[0] = 0, origin
+    head, tail = 0, 1
+    while head < tail:
+        node = queue[head]
+        head += 1
+        for link in range(links.first_link[node * size], links.first_link[(node + 1) * size]):
+            target = links.ends[link].target
+            reached = target if size == 1 else links.set_of[target]
+            if hops[row, reached] == NO_ROUTE:
+                hops[row, reached] = hops[row, node] + 1
+                queue[tail] = reached
+                tail += 1
