@@ -6,7 +6,7 @@ from eps_core.base.jobs import finish
 from eps_core.equivalence.replay.playback import participant_playback
 from eps_core.equivalence.results.notable import notable_participants
 from eps_core.equivalence.results.simulation import simulate
-from eps_core.figures.network.animation import storyboard, write_gif
+from eps_core.export.animation import storyboard, write_gif
 from eps_core.files.experiment.examples import load_example
 
 experiment = load_example("fig2a")

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from eps_core.base.jobs import Job
 from eps_core.base.problems import Problem
-from eps_core.conditioning.design import group as conditioning
 from eps_core.conditioning.design.experiment import ConditioningExperiment
+from eps_core.conditioning.training import group as conditioning
 from eps_core.equivalence.design.experiment import Group, Template
 from eps_core.files.experiment.document import AnyExperiment
 

@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from eps_core.equivalence.replay.frame import Viewing
     from eps_core.equivalence.replay.playback import mean_frame, participant_playback
-    from eps_core.figures.network.animation import storyboard, write_gif
+    from eps_core.export.animation import storyboard, write_gif
     from eps_core.figures.network.chart import frame_chart
     from eps_core.figures.render import save_chart
     from eps_core.files.tables.network import write_network

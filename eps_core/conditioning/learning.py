@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from eps_core.base.intervals import Z95
 from eps_core.base.jobs import Job, Progress
-from eps_core.conditioning.design.group import Phase, Training
-from eps_core.conditioning.design.notation import US
-from eps_core.conditioning.design.order import sequences
 from eps_core.conditioning.models.interface import Curve, Floats, Pattern, Rule, Shown, State
+from eps_core.conditioning.training.group import Phase, Training
+from eps_core.conditioning.training.notation import US
+from eps_core.conditioning.training.order import sequences
 
 CURVE_POINTS = 2000  # a longer group is recorded at evenly spaced trials, and at each phase's end
 _RECORDED_NUMBERS = 1_000_000

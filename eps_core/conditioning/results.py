@@ -9,9 +9,9 @@ import numpy as np
 
 from eps_core.base.problems import Problem
 from eps_core.conditioning.design.experiment import ConditioningExperiment
-from eps_core.conditioning.design.notation import written
 from eps_core.conditioning.learning import Learning
 from eps_core.conditioning.models.interface import Curve, Fitted, Floats
+from eps_core.conditioning.training.notation import written
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -12,8 +12,8 @@ from eps_core.base.numbers import parse_count
 from eps_core.base.problems import InputError
 from eps_core.conditioning.design import editing
 from eps_core.conditioning.design.experiment import ConditioningExperiment
-from eps_core.conditioning.design.group import ORDERS
-from eps_core.conditioning.design.notation import split_probes
+from eps_core.conditioning.training.group import ORDERS
+from eps_core.conditioning.training.notation import split_probes
 from eps_gui import theme
 from eps_gui.conditioning.controls import ModelTicks, boxed, experiment_of, row
 from eps_gui.conditioning.grid import DesignGrid

@@ -23,8 +23,8 @@ from PySide6.QtWidgets import (
 from eps_core.base.problems import InputError
 from eps_core.conditioning.design import editing
 from eps_core.conditioning.design.experiment import ConditioningExperiment
-from eps_core.conditioning.design.group import ORDERS, RATE_SYMBOLS, Phase
-from eps_core.conditioning.design.notation import mistake_in
+from eps_core.conditioning.training.group import ORDERS, RATE_SYMBOLS, Phase
+from eps_core.conditioning.training.notation import mistake_in
 from eps_gui import theme
 from eps_gui.widgets.labels import tooltip
 from eps_gui.widgets.message_line import SIGNS

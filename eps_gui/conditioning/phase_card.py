@@ -12,9 +12,9 @@ from eps_core.base.problems import InputError
 from eps_core.base.wording import counted
 from eps_core.conditioning.design import editing
 from eps_core.conditioning.design.experiment import ConditioningExperiment
-from eps_core.conditioning.design.group import ORDERS, Phase
-from eps_core.conditioning.design.notation import US, Trial, parse_cell, stimulus_name, written
-from eps_core.conditioning.design.order import trial_order
+from eps_core.conditioning.training.group import ORDERS, Phase
+from eps_core.conditioning.training.notation import US, Trial, parse_cell, stimulus_name, written
+from eps_core.conditioning.training.order import trial_order
 from eps_gui import theme
 from eps_gui.conditioning.controls import Chips, boxed, experiment_of, row
 from eps_gui.document import Document

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from eps_core.equivalence.replay.frame import Frame, Viewing
 from eps_core.equivalence.replay.playback import Playback
+from eps_core.export.animation import storyboard, write_gif
 from eps_core.figures.chart import file_safe
-from eps_core.figures.network.animation import storyboard, write_gif
 from eps_core.figures.network.chart import frame_chart
 from eps_core.figures.render import FORMATS, chart_bytes, save_chart
 from eps_core.figures.style import Style

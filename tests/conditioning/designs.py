@@ -2,8 +2,8 @@
 
 from eps_core.base.jobs import finish
 from eps_core.conditioning.design.experiment import ConditioningExperiment
-from eps_core.conditioning.design.group import Group, Phase
 from eps_core.conditioning.simulation import simulate
+from eps_core.conditioning.training.group import Group, Phase
 
 RIVALS = ("rescorla-wagner", "added-elements", "pearce")
 

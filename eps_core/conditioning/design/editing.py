@@ -7,10 +7,10 @@ from typing import Any
 from eps_core.base import limits
 from eps_core.base.problems import InputError
 from eps_core.conditioning.design.experiment import ConditioningExperiment
-from eps_core.conditioning.design.group import Group, Phase
-from eps_core.conditioning.design.notation import Cell, Trial, cell_text, parse_cell
 from eps_core.conditioning.models.interface import Sampler
 from eps_core.conditioning.models.table import MODELS
+from eps_core.conditioning.training.group import Group, Phase
+from eps_core.conditioning.training.notation import Cell, Trial, cell_text, parse_cell
 
 _SHUFFLE_MARKS = {None: "", "random": "rand/", "random-miniblocks": "!"}
 

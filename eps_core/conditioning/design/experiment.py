@@ -11,10 +11,10 @@ from typing import ClassVar, Self
 
 from eps_core.base.parameter import Parameter, Value
 from eps_core.base.problems import InputError, Problem
-from eps_core.conditioning.design.group import Group, Phase, Training
-from eps_core.conditioning.design.notation import US, Probe, Trial, parse_probe
 from eps_core.conditioning.models.interface import Model, Rule, Sampler
 from eps_core.conditioning.models.table import DEFAULT_MODELS, MODELS, find_parameter
+from eps_core.conditioning.training.group import Group, Phase, Training
+from eps_core.conditioning.training.notation import US, Probe, Trial, parse_probe
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from eps_core.base.numbers import show_number
 from eps_core.base.version import __version__
 from eps_core.conditioning.design.experiment import ConditioningExperiment
-from eps_core.conditioning.design.group import RATE_SYMBOLS, Phase
-from eps_core.conditioning.design.notation import cell_text
 from eps_core.conditioning.models.interface import Model
 from eps_core.conditioning.models.table import MODELS
+from eps_core.conditioning.training.group import RATE_SYMBOLS, Phase
+from eps_core.conditioning.training.notation import cell_text
 
 _ORDER_WORDS = {
     "interleaved": "evenly interleaved",

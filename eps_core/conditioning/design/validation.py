@@ -7,9 +7,9 @@ from eps_core.base.numbers import show_number
 from eps_core.base.parameter import Value
 from eps_core.base.problems import Field, InputError, Problem, errors_in, suggest
 from eps_core.conditioning.design.experiment import ConditioningExperiment
-from eps_core.conditioning.design.group import ORDERS, Phase
-from eps_core.conditioning.design.notation import US, Cell, Probe, mistake_in, parse_probe
 from eps_core.conditioning.models.table import MODELS, find_parameter
+from eps_core.conditioning.training.group import ORDERS, Phase
+from eps_core.conditioning.training.notation import US, Cell, Probe, mistake_in, parse_probe
 
 TRIAL_TYPES = 500
 PROBES = 200

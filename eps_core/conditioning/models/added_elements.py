@@ -1,8 +1,8 @@
 """Added elements: Rescorla-Wagner, with a unit for each compound from its first trial on."""
 
-from eps_core.conditioning.design.group import Settings
 from eps_core.conditioning.models.interface import Pattern, Shown, State, rates, salience, setting
 from eps_core.conditioning.models.rescorla_wagner import RescorlaWagner
+from eps_core.conditioning.training.group import Settings
 
 
 class AddedElements(RescorlaWagner):

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 from eps_core.base.parameter import Parameter, Value
 from eps_core.base.problems import Problem
-from eps_core.conditioning.design.group import Settings, Training
+from eps_core.conditioning.training.group import Settings, Training
 
 if TYPE_CHECKING:
     import numpy as np

@@ -1,7 +1,7 @@
 """Pearce: V = Σ similarity × w over trained patterns, and the one presented gains β (λ − V)."""
 
-from eps_core.conditioning.design.group import Settings
 from eps_core.conditioning.models.interface import Pattern, Rule, Shown, State, rates
+from eps_core.conditioning.training.group import Settings
 
 
 class Pearce(Rule):

@@ -1,7 +1,7 @@
 """Rescorla-Wagner: V = Σ w over the cues present, and each gains α β (λ − V)."""
 
-from eps_core.conditioning.design.group import Settings
 from eps_core.conditioning.models.interface import Pattern, Rule, Shown, State, rates, salience
+from eps_core.conditioning.training.group import Settings
 
 
 class RescorlaWagner(Rule):

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from eps_core.base.parameter import Parameter
 from eps_core.base.problems import InputError, Problem, suggest
-from eps_core.conditioning.design.notation import stimulus_name
 from eps_core.conditioning.models.added_elements import AddedElements
 from eps_core.conditioning.models.interface import Rule, Sampler
 from eps_core.conditioning.models.latent.model import LatentVariable
 from eps_core.conditioning.models.pearce import Pearce
 from eps_core.conditioning.models.rescorla_wagner import RescorlaWagner
+from eps_core.conditioning.training.notation import stimulus_name
 
 _ROWS: tuple[Rule | Sampler, ...] = (
     RescorlaWagner(),

@@ -8,11 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from eps_core.base.wording import percent
-from eps_core.conditioning.design.notation import written
 from eps_core.conditioning.learning import Learning
 from eps_core.conditioning.models.interface import Floats
 from eps_core.conditioning.models.latent.problem import Inference
 from eps_core.conditioning.models.latent.structures import Response, Structure
+from eps_core.conditioning.training.notation import written
 from eps_core.figures.chart import Chart
 from eps_core.figures.conditioning import common, diagram
 from eps_core.figures.style import Style

@@ -6,9 +6,9 @@ from typing import Any
 from eps_core.base.parameter import Value
 from eps_core.base.problems import Field, InputError
 from eps_core.conditioning.design.experiment import ConditioningExperiment
-from eps_core.conditioning.design.group import ORDERS, Group, Phase
-from eps_core.conditioning.design.notation import split_probes
 from eps_core.conditioning.models.table import find_model, find_parameter
+from eps_core.conditioning.training.group import ORDERS, Group, Phase
+from eps_core.conditioning.training.notation import split_probes
 from eps_core.files.fields import Fields, as_choice, as_list, as_text, located
 
 _KEYS = ("title", "description", "citation", "seed", "models", "order", "orders", "probes")

@@ -8,9 +8,9 @@ import re
 from eps_core.base import limits
 from eps_core.base.problems import InputError
 from eps_core.conditioning.design.experiment import ConditioningExperiment
-from eps_core.conditioning.design.group import Group, Phase
-from eps_core.conditioning.design.notation import cell_text, parse_cell
 from eps_core.conditioning.models.rescorla_wagner import RescorlaWagner
+from eps_core.conditioning.training.group import Group, Phase
+from eps_core.conditioning.training.notation import cell_text, parse_cell
 
 _FLAGS = {"TRUE": True, "FALSE": False}
 _R_TOKEN = re.compile(r""""[^"\n]*"|'[^'\n]*'|#[^\n]*|[\w.]+|\S""")

@@ -8,11 +8,11 @@ from eps_core.base.numbers import parse_count, parse_number
 from eps_core.base.parameter import Value
 from eps_core.base.problems import InputError
 from eps_core.conditioning.design.experiment import ConditioningExperiment
-from eps_core.conditioning.design.group import Group, Phase
-from eps_core.conditioning.design.notation import cell_text, parse_cell, written
 from eps_core.conditioning.models.added_elements import AddedElements
 from eps_core.conditioning.models.rescorla_wagner import RescorlaWagner
 from eps_core.conditioning.models.table import find_parameter
+from eps_core.conditioning.training.group import Group, Phase
+from eps_core.conditioning.training.notation import cell_text, parse_cell, written
 
 _RATES = {"beta": "beta", "betan": "beta_absent", "beta_neg": "beta_absent"}
 _RATES |= {"lambda": "lambda", "lamda": "lambda"}

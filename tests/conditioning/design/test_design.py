@@ -7,11 +7,11 @@ import pytest
 from eps_core.base.problems import InputError
 from eps_core.conditioning.design import editing
 from eps_core.conditioning.design.experiment import starter_experiment
-from eps_core.conditioning.design.group import Group, Phase
 from eps_core.conditioning.design.methods import methods_text
-from eps_core.conditioning.design.notation import Trial
 from eps_core.conditioning.design.validation import check
 from eps_core.conditioning.models.table import MODELS
+from eps_core.conditioning.training.group import Group, Phase
+from eps_core.conditioning.training.notation import Trial
 from eps_core.files.experiment.examples import examples, load_example
 from tests.conditioning.designs import RIVALS, bayesian, design, run
 

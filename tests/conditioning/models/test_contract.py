@@ -7,10 +7,10 @@ import pytest
 from pytest import approx
 
 from eps_core.conditioning.design.methods import methods_text
-from eps_core.conditioning.design.order import trial_order
 from eps_core.conditioning.models.interface import Rule, Shown
 from eps_core.conditioning.models.latent import recent
 from eps_core.conditioning.models.table import MODELS, find_model
+from eps_core.conditioning.training.order import trial_order
 from eps_core.files.experiment.document import experiment_text, parse_experiment
 from tests.conditioning.designs import design, run
 from tests.conditioning.models.attentive import Attentive

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from eps_core.conditioning.design.group import Phase
-from eps_core.conditioning.design.order import trial_order
+from eps_core.conditioning.training.group import Phase
+from eps_core.conditioning.training.order import trial_order
 from tests.conditioning.designs import RIVALS, design, final, run
 
 SLOW = {"pearce.beta": 0.1, "pearce.beta_absent": 0.1, "added-elements.alpha_configural": 0.2}

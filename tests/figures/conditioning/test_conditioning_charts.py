@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from eps_core.conditioning.design.group import Group, Phase
 from eps_core.conditioning.models.table import MODELS
+from eps_core.conditioning.training.group import Group, Phase
 from eps_core.figures.conditioning.bars import probe_bars
 from eps_core.figures.render import chart_bytes
 from eps_core.figures.style import Style

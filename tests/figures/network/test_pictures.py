@@ -16,7 +16,7 @@ from eps_core.equivalence.replay.frame import Viewing
 from eps_core.equivalence.replay.layouts import column_layout, link_curves, point_on
 from eps_core.equivalence.replay.playback import participant_playback
 from eps_core.equivalence.stimuli import Clips
-from eps_core.figures.network.animation import storyboard, write_gif
+from eps_core.export.animation import storyboard, write_gif
 from eps_core.figures.network.chart import frame_chart
 from eps_core.figures.network.composition import compose
 from eps_core.figures.network.links import MOST_LINKS

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from eps_core.base.problems import InputError, errors_in
-from eps_core.conditioning.design.group import Phase
-from eps_core.conditioning.design.order import trial_order
 from eps_core.conditioning.design.validation import check
+from eps_core.conditioning.training.group import Phase
+from eps_core.conditioning.training.order import trial_order
 from eps_core.files.experiment.conditioning import from_document, to_document
 from eps_core.files.experiment.document import experiment_text, parse_experiment, read_experiment
 from eps_core.files.foreign.designs import import_design

@@ -9,12 +9,12 @@ import numpy as np
 
 from eps_core.base.problems import Problem
 from eps_core.base.wording import counted
-from eps_core.conditioning.design.group import Training
 from eps_core.conditioning.models.interface import Curve, Floats
 from eps_core.conditioning.models.latent import MOST_LATENTS
 from eps_core.conditioning.models.latent.posterior import DISAGREEMENT, Posterior
 from eps_core.conditioning.models.latent.problem import Point
 from eps_core.conditioning.models.latent.structures import structures
+from eps_core.conditioning.training.group import Training
 
 if TYPE_CHECKING:
     from pandas import DataFrame

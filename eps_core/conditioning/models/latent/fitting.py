@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 
-from eps_core.conditioning.design.group import Training
 from eps_core.conditioning.models.interface import Fitting
 from eps_core.conditioning.models.latent import recent
 from eps_core.conditioning.models.latent.fits import Fits
 from eps_core.conditioning.models.latent.problem import Inference, Point, inferences
+from eps_core.conditioning.training.group import Training
 
 _SECONDS_BETWEEN_PARTIALS = 0.4
 

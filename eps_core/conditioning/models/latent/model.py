@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
-from eps_core.conditioning.design.group import Training
 from eps_core.conditioning.models.interface import Fitting, Sampler, setting
 from eps_core.conditioning.models.latent import (
     BLOCK_TRIALS,
@@ -13,6 +12,7 @@ from eps_core.conditioning.models.latent import (
     MOST_STIMULI,
 )
 from eps_core.conditioning.models.latent.prior_shapes import SHAPES
+from eps_core.conditioning.training.group import Training
 
 _KEY = "latent-variable"
 _row = partial(setting, _KEY)

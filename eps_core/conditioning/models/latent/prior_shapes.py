@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable
 
-from eps_core.conditioning.design.group import Settings
 from eps_core.conditioning.models.interface import Shape
+from eps_core.conditioning.training.group import Settings
 
 
 def _scaled(values: list[float]) -> tuple[float, ...]:

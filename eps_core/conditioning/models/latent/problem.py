@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from eps_core.conditioning.design.group import Settings, Training
-from eps_core.conditioning.design.notation import Probe
-from eps_core.conditioning.design.order import trial_order
 from eps_core.conditioning.models.latent import BLOCK_TRIALS
+from eps_core.conditioning.training.group import Settings, Training
+from eps_core.conditioning.training.notation import Probe
+from eps_core.conditioning.training.order import trial_order
 
 
 @dataclass(frozen=True)

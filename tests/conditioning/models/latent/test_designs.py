@@ -11,10 +11,10 @@ from scipy.stats import laplace, multivariate_t, norm
 
 from eps_core.base.jobs import finish
 from eps_core.conditioning.design.editing import with_prior
-from eps_core.conditioning.design.group import Group, Phase
 from eps_core.conditioning.models.latent import recent
 from eps_core.conditioning.models.latent.structures import respond, structures
 from eps_core.conditioning.simulation import simulate
+from eps_core.conditioning.training.group import Group, Phase
 from tests.conditioning.designs import bayesian, final, run
 from tests.conditioning.models.latent.test_sampler import last_inference, log_chance
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from eps_core.conditioning.design.group import Training
-from eps_core.conditioning.design.notation import Trial
+from eps_core.conditioning.training.group import Training
+from eps_core.conditioning.training.notation import Trial
 
 
 def arrange(counts: Sequence[int], order: str) -> NDArray[np.int16]:

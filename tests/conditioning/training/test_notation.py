@@ -3,7 +3,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from eps_core.base.problems import InputError
-from eps_core.conditioning.design.notation import (
+from eps_core.conditioning.training.notation import (
     Probe,
     Trial,
     cell_text,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from eps_core.base.parameter import Value
 from eps_core.base.problems import InputError
-from eps_core.conditioning.design.notation import Cell, Probe, Trial, parse_cell
+from eps_core.conditioning.training.notation import Cell, Probe, Trial, parse_cell
 
 RATE_SYMBOLS = {"beta": "β", "beta_absent": "β−", "lambda": "λ"}
 Settings = Mapping[str, Any]  # one model's, by their keys after the dot

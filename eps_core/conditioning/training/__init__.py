@@ -1,0 +1,1 @@
+"""What a group is given: trials in their notation, phases, and their order."""
