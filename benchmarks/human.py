@@ -17,7 +17,7 @@ from eps_core.equivalence.design.phase import Phase, TrialType
 from eps_core.equivalence.engine.trial_log import trial_batches
 from eps_core.files.experiment.examples import load_example
 from eps_core.files.tables.tables_out import write_csv
-from eps_core.human.importing.job import import_data
+from eps_core.human.loading import import_data
 
 FREE = ("gamma", "k1", "k2", "theta")
 _PEOPLE = 5

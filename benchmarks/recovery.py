@@ -18,7 +18,7 @@ from eps_core.equivalence.engine.trial_log import trial_batches
 from eps_core.equivalence.results.simulation import simulate
 from eps_core.files.experiment.examples import load_example
 from eps_core.files.tables.tables_out import write_csv
-from eps_core.human.importing.job import import_data
+from eps_core.human.loading import import_data
 
 
 @dataclass(frozen=True)

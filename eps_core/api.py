@@ -240,8 +240,8 @@ def _cores(jobs: int | None) -> int | None:
 
 
 def _read_data(paths: Paths, mapping: str | Path | None) -> "HumanData":
-    from eps_core.human.importing import job as importing
+    from eps_core.human import loading
     from eps_core.human.importing.mapping import read_mapping
 
     files = [paths] if isinstance(paths, str | Path) else list(paths)
-    return finish(importing.import_data(files, read_mapping(mapping) if mapping else None))
+    return finish(loading.import_data(files, read_mapping(mapping) if mapping else None))

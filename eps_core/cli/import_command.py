@@ -56,7 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def read_data(arguments: argparse.Namespace) -> "HumanData":
     """Import, and print how the files were read."""
-    from eps_core.human.importing.job import import_data
+    from eps_core.human.loading import import_data
 
     data = common.with_progress(import_data(arguments.data, _mapping(arguments)), "Reading")
     print(*data.findings.account(), "", *data.overview(), sep="\n")

@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, Signal
 
 from eps_core.base.jobs import Job
 from eps_core.human.data import USUAL_CRITERION, HumanData
-from eps_core.human.importing.job import Reading, try_import
 from eps_core.human.importing.mapping import DataMapping
+from eps_core.human.loading import Reading, try_import
 from eps_gui.runner import Lane
 from eps_gui.workspace import Workspace
 

@@ -14,7 +14,7 @@ from eps_core.export.folder import Options, Written
 from eps_core.export.people import write_data
 from eps_core.export.single_files import fresh_folder
 from eps_core.figures.chart import file_safe
-from eps_core.human.importing.job import SUFFIXES
+from eps_core.human.loading import SUFFIXES
 from eps_gui import theme
 from eps_gui.human.fit_page import FitPage
 from eps_gui.human.reading_page import ReadingPage

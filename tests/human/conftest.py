@@ -2,7 +2,7 @@ import pytest
 
 from eps_core.base.jobs import finish
 from eps_core.base.problems import InputError
-from eps_core.human.importing.job import import_data
+from eps_core.human.loading import import_data
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from openpyxl import Workbook
 from eps_core.base import limits
 from eps_core.base.jobs import finish
 from eps_core.base.problems import InputError
-from eps_core.human.importing.job import import_data
 from eps_core.human.importing.mapping import DataMapping, mapping_text, parse_mapping
+from eps_core.human.loading import import_data
 
 # Phase, sample, comparisons, choice.
 STUDY = [

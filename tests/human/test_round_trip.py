@@ -16,7 +16,7 @@ from eps_core.figures.render import chart_bytes
 from eps_core.figures.style import Style
 from eps_core.files.experiment.examples import examples, load_example
 from eps_core.files.tables.tables_out import write_csv
-from eps_core.human.importing.job import import_data
+from eps_core.human.loading import import_data
 from eps_core.human.published import published_yields
 from eps_core.human.scripts import script_for
 from eps_core.views.people import people_charts

@@ -15,7 +15,7 @@ from eps_core.base.problems import InputError
 from eps_core.equivalence.engine.trial_log import trial_batches
 from eps_core.files.experiment.examples import load_example
 from eps_core.files.tables.tables_out import write_csv
-from eps_core.human.importing.job import import_data
+from eps_core.human.loading import import_data
 
 PROTOCOL = load_example("fig2a")
 

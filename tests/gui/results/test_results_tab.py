@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from eps_core.base.jobs import finish
 from eps_core.export.single_files import write_trial_log
 from eps_core.files.experiment.examples import load_example
-from eps_core.human.importing.job import import_data
+from eps_core.human.loading import import_data
 from eps_core.views.equivalence.catalogue import VIEWS
 from eps_gui.results.tab import ResultsTab
 
