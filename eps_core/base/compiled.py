@@ -8,10 +8,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core.compiler import CompilerBase, DefaultPassBuilder
-from numba.core.compiler_machinery import register_pass
-from numba.core.lowering import Lower
-from numba.core.typed_passes import NativeLowering
+from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
 # Without this, numba compiles a kernel again for each constant and integer width passed to it.
@@ -20,32 +17,6 @@ as_int = cast("Callable[[Any], int]", np.int64)
 # Kernels allocate nothing, so they need no reference counts. That speeds up calls and compiling.
 OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _SHARED = ("arrays", "compiled", "lanes", "streams")
-
-
-class _CompactLower(Lower):  # type: ignore[misc]
-    """Most loops here run over three or so items. Unrolled and vectorised, as LLVM would have
-    them, they take twice as long to compile and to run; `optsize` leaves them alone."""
-
-    def setup_function(self, description: Any) -> None:
-        super().setup_function(description)
-        self.function.attributes.add("optsize")
-
-
-@register_pass(mutates_CFG=True, analysis_only=False)
-class _CompactLowering(NativeLowering):  # type: ignore[misc]
-    _name = "compact_lowering"
-    lowering_class = _CompactLower
-
-
-class _CompactCompiler(CompilerBase):  # type: ignore[misc]
-    def define_pipelines(self) -> list[Any]:
-        pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.passes = [
-            (_CompactLowering if step is NativeLowering else step, text)
-            for step, text in pipeline.passes
-        ]
-        pipeline.finalize()
-        return [pipeline]
 
 
 def _compile(function: F, **options: object) -> F:
@@ -68,26 +39,33 @@ def entry_for(function: F, variant: str, sources: Iterable[Path]) -> F:
     copy = cast(F, FunctionType(function.__code__, function.__globals__))
     copy.__qualname__ = f"{function.__name__}_{digest[:10]}"
     try:
-        return _compile(copy, cache=True, pipeline_class=_CompactCompiler)
+        return _compile(copy, cache=True)
     except RuntimeError:  # no writable cache folder: compile on every start instead
-        return _compile(copy, pipeline_class=_CompactCompiler)
+        return _compile(copy)
 
 
 def kernel(function: F) -> F:
     """A kernel that only other kernels call."""
-    return _compile(function, no_cpython_wrapper=True, pipeline_class=_CompactCompiler)
+    return _compile(function, no_cpython_wrapper=True)
 
 
 def inlined(function: F) -> F:
     """A small kernel on a hot path, merged into its callers."""
-    return _compile(
-        function, no_cpython_wrapper=True, forceinline=True, pipeline_class=_CompactCompiler
-    )
+    return _compile(function, no_cpython_wrapper=True, forceinline=True)
 
 
-def unrolled(function: F) -> F:
-    """A kernel whose loops are long or of fixed length, and so gain from being unrolled."""
-    return _compile(function, no_cpython_wrapper=True)
+def _short_loops(_: Any) -> Any:
+    """Call it in a kernel whose loops run over three or so items, to keep LLVM from unrolling and
+    vectorising them. That only slows them down, and takes a third as long again to compile."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.function.attributes.add("optsize")
+        return context.get_dummy_value()
+
+    return numba.none(), generate
+
+
+short_loops = intrinsic(_short_loops)
 
 
 def source_inlined(function: F) -> F:

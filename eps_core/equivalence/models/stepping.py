@@ -15,7 +15,7 @@ from numba.extending import overload
 
 from eps_core.base import compiled
 from eps_core.base.arrays import Array, Record, record
-from eps_core.base.compiled import as_int, inlined, source_inlined
+from eps_core.base.compiled import as_int, inlined, short_loops, source_inlined
 from eps_core.base.parameter import Parameter, Value
 from eps_core.base.streams import branch
 from eps_core.equivalence.models.trials import DELAY, FEEDBACK, PROBE, Trials
@@ -78,7 +78,6 @@ def _hook(name: str) -> Callable[..., Any]:
 
     # Prediction is long, and is left out of the loop over trials.
     options = {**compiled.OPTIONS, "no_cpython_wrapper": True, "forceinline": name != "predict"}
-    options["pipeline_class"] = compiled._CompactCompiler
 
     @overload(hook, jit_options=options, strict=False)  # type: ignore[untyped-decorator]
     def choose(memory: Any, *rest: Any) -> Any:
@@ -146,6 +145,7 @@ def step(
 def follow(
     memory: Memory, models: Array, trials: Trials, afresh: bool, predicts: bool, weights: Array
 ) -> None:
+    short_loops()
     model, end = models[0], len(trials.rows)
     ready = as_int(0) if predicts else end
     if afresh:

@@ -3,7 +3,7 @@
 import math
 
 from eps_core.base.arrays import Array, Record
-from eps_core.base.compiled import as_int, inlined, kernel, source_inlined
+from eps_core.base.compiled import as_int, inlined, kernel, short_loops, source_inlined
 from eps_core.base.streams import below, uniform
 from eps_core.equivalence.engine.kernels.layout import GIVE_LINKS, TESTING, TRAIN, Log, Plan, Tally
 from eps_core.equivalence.models.stepping import Memory, step
@@ -13,6 +13,7 @@ from eps_core.equivalence.models.trials import DELAY, FEEDBACK, PRETRAIN, SILENT
 @kernel
 def deal(plan: Plan, phase: Record, random: Record, order: Array, block: Trials) -> int:
     """Fill `block` with exactly the phase's trials, shuffled, and return how many."""
+    short_loops()
     size = 0
     for index in range(phase.first_entry, phase.end_entry):
         entry = plan.entries[index]

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from eps_core.base.arrays import Array, Record
-from eps_core.base.compiled import as_int, entry, inlined, kernel
+from eps_core.base.compiled import as_int, entry, inlined, kernel, short_loops
 from eps_core.base.lanes import is_raised
 from eps_core.base.streams import branch
 from eps_core.equivalence.engine.kernels import layout
@@ -76,6 +76,7 @@ def simulate_chunk(
     network_phase: int,
 ) -> None:
     """Run one participant for each row of `models`. `tally.measures` must start as NaN."""
+    short_loops()
     random, place, visits = tally.random[0], log.places[0], tally.visits
     first_visit_column = (len(plan.first_member) - 1) * layout.SCORE_COLUMNS
     for who in range(len(models)):

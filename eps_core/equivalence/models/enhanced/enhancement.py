@@ -3,7 +3,7 @@
 import math
 
 from eps_core.base.arrays import Array, Record
-from eps_core.base.compiled import as_int, inlined, kernel, unrolled
+from eps_core.base.compiled import as_int, inlined, kernel, short_loops
 from eps_core.equivalence.models.eps.arithmetic import inverse, plus, times, zero
 from eps_core.equivalence.models.eps.links import NO_ROUTE, UNKNOWN, Links, fill, find_hops
 
@@ -17,7 +17,7 @@ def _held(value: float, logs: bool) -> float:
     return math.log(value) if logs else value
 
 
-@unrolled
+@kernel
 def _add_row(to: Array, row: int, factor: float, source: Array, other: int, logs: bool) -> None:
     """to[row] += factor × source[other]."""
     if logs:
@@ -31,6 +31,7 @@ def _add_row(to: Array, row: int, factor: float, source: Array, other: int, logs
 @kernel
 def _multiply(product: Array, factor: float, left: Array, right: Array, logs: bool) -> None:
     """product = factor × left × right."""
+    short_loops()
     fill(product, zero(logs))
     for row in range(len(left)):
         for middle in range(len(left)):
@@ -41,6 +42,7 @@ def _multiply(product: Array, factor: float, left: Array, right: Array, logs: bo
 @kernel
 def _softmax_rows(links: Links, beta: float, p: Array, logs: bool) -> None:
     """P: each clip's links, with one to itself as strong as its strongest, if that is positive."""
+    short_loops()
     sharpness = beta * links.state[0].scale
     fill(p, zero(logs))
     for clip in range(len(p)):
@@ -66,6 +68,7 @@ def _softmax_rows(links: Links, beta: float, p: Array, logs: bool) -> None:
 @kernel
 def _solve(links: Links, matrices: Array, model: Record, logs: bool) -> None:
     """Solve (I − αT²)·W = (1 − α)·T without subtracting: each row leaks 1 − α, as in the walk."""
+    short_loops()
     t, system, w, scratch = matrices[0], matrices[1], matrices[SPREAD], matrices[SHARES]
     clips, nothing = len(t), zero(logs)
     symmetric = model.enhancement == SYMMETRIC
@@ -106,6 +109,7 @@ def _solve(links: Links, matrices: Array, model: Record, logs: bool) -> None:
 @kernel
 def enhance(links: Links, matrices: Array, model: Record) -> None:
     """Fill SPREAD with W, and SHARES with its rows normalised over each set."""
+    short_loops()
     state, w, shares = links.state[0], matrices[SPREAD], matrices[SHARES]
     clips, classes = len(w), state.classes
     for attempt in range(2):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from eps_core.base.arrays import Array, Record
-from eps_core.base.compiled import as_int
+from eps_core.base.compiled import as_int, short_loops
 from eps_core.equivalence.models.enhanced import MODEL
 from eps_core.equivalence.models.enhanced.enhancement import SHARES, enhance
 from eps_core.equivalence.models.eps import links as clip_network
@@ -38,6 +38,7 @@ def weigh(memory: Memory, model: Record, trials: Trials, t: int) -> float:
 
 
 def predict(memory: Memory, model: Record, trials: Trials, t: int, end: int) -> int:
+    short_loops()
     links, state, trial = memory.links, memory.links.state[0], trials.rows[t]
     width = as_int(trial.width)
     if trial.kind == SILENT:

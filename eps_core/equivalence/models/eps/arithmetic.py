@@ -7,7 +7,7 @@ with `logs` set if those underflowed.
 import math
 
 from eps_core.base.arrays import Array
-from eps_core.base.compiled import inlined, kernel, unrolled
+from eps_core.base.compiled import inlined, kernel
 from eps_core.base.lanes import Lanes, exponent, larger, power_of_two
 
 _LN2_HIGH, _LN2_LOW = 6.93147180369123816490e-01, 1.90821492927058770002e-10
@@ -46,7 +46,7 @@ def exponentiate(chances: Array, t: int, width: int, beta: float) -> float:
     return total
 
 
-@unrolled
+@kernel
 def log(x: Lanes) -> Lanes:
     """log(x) to rounding, for positive x, as 2·atanh((m − 1)/(m + 1)) of its mantissa m."""
     twos = exponent(x * _ROOT2)

@@ -3,7 +3,7 @@
 import math
 
 from eps_core.base.arrays import Array, Record
-from eps_core.base.compiled import as_int, inlined, kernel
+from eps_core.base.compiled import as_int, inlined, kernel, short_loops, source_inlined
 from eps_core.base.lanes import WIDTH, is_raised, larger, put
 from eps_core.equivalence.models.eps import layout
 from eps_core.equivalence.models.eps.arithmetic import exponentiate, one, zero
@@ -54,12 +54,13 @@ def sharpness(model: Record, hops: int) -> float:
 def _load_lanes(
     links: Links, work: Work, derivation: int, trials: Trials, first: int, end: int, logs: bool
 ) -> None:
+    short_loops()
     clips, classes, rows = len(links.set_of), links.state[0].classes, work.clips
     for clip in range(clips):
         put(rows, clip, zero(logs))
         put(rows, layout.ABSORBS * clips + clip, 0.0)
     for t in range(first, end):
-        trial, pending = trials.rows[t], work.pending[t % AHEAD]
+        trial, pending = trials.rows[t], work.pending[t - first]
         if pending.lane < 0:
             continue
         rows[trial.sample, pending.lane] = one(logs)
@@ -81,9 +82,10 @@ def _read_lanes(
     work: Work, model: Record, trials: Trials, first: int, end: int, logs: bool
 ) -> bool:
     """Normalise each trial's weights and mix in guessing (Equation 10). False on underflow."""
+    short_loops()
     chances, accurate = trials.chances, True
     for t in range(first, end):
-        trial, pending = trials.rows[t], work.pending[t % AHEAD]
+        trial, pending = trials.rows[t], work.pending[t - first]
         if pending.lane < 0:
             continue
         if model.derivation == RANDOM_WALK:
@@ -107,7 +109,7 @@ def _read_lanes(
     return accurate
 
 
-@kernel
+@source_inlined
 def _derive(
     links: Links, work: Work, model: Record, trials: Trials, first: int, end: int, used: int
 ) -> None:
@@ -131,16 +133,17 @@ def _derive(
 
 
 def predict(memory: Memory, model: Record, trials: Trials, start: int, end: int) -> int:
-    """Fill in the chances of trials from `start` up to the next one that teaches; return that one.
+    """Fill in the chances of trials from `start`, until one teaches or the lanes are full.
 
     Only forgetting happens between them, so each differs from the last by its scale alone.
     """
+    short_loops()
     links, work = memory.links, memory.work
     state, shown, chances = links.state[0], trials.shown, trials.chances
     scale, walks = state.scale, model.derivation == RANDOM_WALK
-    first, used, last, end = start, as_int(0), start, min(end, start + AHEAD)
+    used, last, end = as_int(0), start, min(end, start + AHEAD)
     for t in range(start, end):
-        trial, pending = trials.rows[t], work.pending[t % AHEAD]
+        trial, pending = trials.rows[t], work.pending[t - start]
         if trial.kind == FEEDBACK or trial.kind > PROBE:
             end = t
             break
@@ -178,13 +181,11 @@ def predict(memory: Memory, model: Record, trials: Trials, start: int, end: int)
             shares = links.set_of[shown[last, 0]] == links.set_of[shown[t, 0]]
         if not shares:
             if used == WIDTH:
-                _derive(links, work, model, trials, first, t, used)
-                first, used = t, 0
-                if is_raised(work.stop):
-                    return end
+                end = t
+                break
             work.lanes[SCALE, used] = scale
             used += 1
         pending.lane, last = used - 1, t
-    if used:
-        _derive(links, work, model, trials, first, end, used)
+    if used and not is_raised(work.stop):
+        _derive(links, work, model, trials, start, end, used)
     return end

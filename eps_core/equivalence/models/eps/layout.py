@@ -35,7 +35,7 @@ class Work(NamedTuple):
     """Scratch space for derivations."""
 
     progress: Array  # PROGRESS, one item
-    pending: Array  # PENDING: trial t is item t % AHEAD
+    pending: Array  # PENDING, for each trial that is being worked out
     lanes: Array  # (2, WIDTH)
     clips: Array  # (4 × clips, WIDTH)
     cells: Array  # (clips², WIDTH): each link's probability, then what elimination adds

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from eps_core.base.arrays import Array, Record, record
-from eps_core.base.compiled import as_int, inlined, kernel, unrolled
+from eps_core.base.compiled import as_int, inlined, kernel, short_loops
 from eps_core.equivalence.models.trials import Trials
 from eps_core.equivalence.stimuli import Clips
 
@@ -53,7 +53,7 @@ def new_links(clips: Clips) -> Links:
     )
 
 
-@unrolled
+@kernel
 def fill(array: Array, value: float) -> None:
     for row in range(array.shape[0]):
         for column in range(array.shape[1]):
@@ -77,7 +77,7 @@ def set_link(gain: Array, linked: Array, state: Record, a: int, b: int, above_re
     state.indexed = state.spread = False
 
 
-@unrolled
+@kernel
 def _rebase(gain: Array, state: Record) -> None:
     scale = state.scale
     for source in range(len(gain)):
@@ -103,6 +103,7 @@ def read_links(
 
     A link starts at h = 1, and only a trial with feedback `makes` one.
     """
+    short_loops()
     sample, total = trials.rows[t].sample, 0.0
     for place in range(as_int(trials.rows[t].width)):
         comparison, weight = trials.shown[t, place], 1.0
@@ -137,6 +138,7 @@ def copy_h(gain: Array, linked: Array, rest: float, scale: float, h: Array) -> N
 @kernel
 def index_links(links: Links, by_set: bool) -> None:
     """Number the links, group them for normalising, and forget the old distances."""
+    short_loops()
     state, set_of, ends, cell_of = links.state[0], links.set_of, links.ends, links.cell_of
     clips = len(set_of)
     count = groups = 0
@@ -165,6 +167,7 @@ def index_links(links: Links, by_set: bool) -> None:
 @kernel
 def find_hops(links: Links, origin: int, size: int) -> None:
     """Breadth-first distances from a clip (size 1) or from a set (size = classes)."""
+    short_loops()
     clips, hops, queue = len(links.set_of), links.hops, links.queue
     row = origin if size == 1 else clips + origin
     for node in range(clips):

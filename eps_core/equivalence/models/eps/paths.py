@@ -3,7 +3,7 @@
 import math
 
 from eps_core.base.arrays import Array, Record
-from eps_core.base.compiled import inlined, kernel
+from eps_core.base.compiled import inlined, kernel, short_loops
 from eps_core.base.lanes import Lanes, any_below, everywhere, get, if_equal, larger, put
 from eps_core.equivalence.models.eps.arithmetic import exp, inverse, log, times, zero
 from eps_core.equivalence.models.eps.layout import (
@@ -27,6 +27,7 @@ def _if_forward(rows: Array, set_of: Array, link: Record, then: Lanes, otherwise
 @kernel
 def transitions(links: Links, work: Work, model: Record, logs: bool) -> None:
     """Put each link's probability, at each lane's moment of forgetting, in `work.cells`."""
+    short_loops()
     scale, cells, gain = get(work.lanes, SCALE), work.cells, links.gain
     trellis, softmax = model.derivation == TRELLIS, model.policy == SOFTMAX
     sharpness = scale * model.beta
@@ -65,6 +66,7 @@ def best_paths(links: Links, work: Work, logs: bool) -> None:
 
     Bellman-Ford: sweep up and down the clips until nothing improves.
     """
+    short_loops()
     best, clips = work.clips, len(links.set_of)
     upward = improved = True
     while improved:

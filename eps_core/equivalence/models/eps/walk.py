@@ -6,7 +6,7 @@ the ways out of a clip, never 1 minus the way back, so near-certain loops lose n
 
 import math
 
-from eps_core.base.compiled import as_int, inlined, kernel
+from eps_core.base.compiled import as_int, inlined, kernel, short_loops
 from eps_core.base.lanes import Lanes, any_below, everywhere, get, if_equal, put, smaller
 from eps_core.equivalence.models.eps.arithmetic import inverse, one, plus, times, zero
 from eps_core.equivalence.models.eps.layout import (
@@ -25,6 +25,7 @@ CLIP, COUNT, NEIGHBOURS = range(3)  # columns of Work.later
 @kernel
 def order_elimination(links: Links, work: Work) -> None:
     """Eliminate the clip with the fewest neighbours first, and number the cells that this fills."""
+    short_loops()
     clips, cell_of, later, degree = len(links.set_of), links.cell_of, work.later, links.queue
     cells = as_int(links.first_link[clips])
     for clip in range(clips):
@@ -66,6 +67,7 @@ def walk(links: Links, work: Work, logs: bool) -> bool:
     A comparison is visited at most once, so its visits are its probability of absorption, and the
     other clips' visits add up to STEPS. False means that something may have under- or overflowed.
     """
+    short_loops()
     clips, rows, cells = len(links.set_of), work.clips, work.cells
     cell_of, later = links.cell_of, work.later
     absorbs, leak, nothing = ABSORBS * clips, LEAK * clips, zero(logs)
