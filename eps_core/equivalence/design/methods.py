@@ -15,7 +15,7 @@ from eps_core.equivalence.design.relations import TYPES, classify, trained_befor
 from eps_core.equivalence.design.routing import go_back_target
 from eps_core.equivalence.design.templates import find_answer
 from eps_core.equivalence.design.wording import PHASE_TYPES, criterion_text
-from eps_core.equivalence.stimuli import Relation
+from eps_core.equivalence.stimuli import Relation, Stimulus
 
 _MOST_LISTED = 8  # relations named in a sentence; the table has them all
 
@@ -220,7 +220,8 @@ def _test_rules(phases: tuple[Phase, ...], index: int) -> Iterator[str]:
 def _phase_row(index: int, phase: Phase) -> list[str]:
     trials = ", ".join(f"{count} {trial}" for trial, count in phase.trials.items())
     for trial, pool in phase.foils.items():
-        trials += f"; foils for {trial}: {', '.join(f'{trial.comparison_set}{n}' for n in pool)}"
+        foils = (str(Stimulus(trial.comparison_set, number)) for number in pool)
+        trials += f"; foils for {trial}: {', '.join(foils)}"
     if phase.type == "pretrained":
         trials = ", ".join(map(str, phase.trials))
     feedback = {"train": percent(phase.feedback), "test": "0%"}.get(phase.type, "")

@@ -75,6 +75,14 @@ class Phase:
     strength: float = 10.0  # h of pretrained links
 
     @property
+    def pass_share(self) -> float | None:
+        """The share of a block that passes it. None if its rule is of another sort."""
+        if self.type != "train":
+            return self.criterion if self.type == "test" else None
+        shares = {"mastery": self.mastery, "at_least": self.at_least / max(1, self.block_size)}
+        return shares.get(self.rule)
+
+    @property
     def block_size(self) -> int:
         return sum(self.trials.values())
 

@@ -1,7 +1,6 @@
 """Everything that happened to one participant, simulated or real, step by step."""
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,7 +22,7 @@ from eps_core.equivalence.models.trials import (
     new_trials,
 )
 from eps_core.equivalence.step import Kind, Step
-from eps_core.equivalence.stimuli import Clips
+from eps_core.equivalence.stimuli import Clips, Stimulus
 
 KINDS: dict[Kind, int] = {
     "feedback": FEEDBACK,
@@ -33,7 +32,6 @@ KINDS: dict[Kind, int] = {
     "pretrained": PRETRAIN,
 }
 _KIND_NAMES = {code: kind for kind, code in KINDS.items()}
-_STIMULUS = re.compile(r"([A-Z])([1-9]\d*)", re.ASCII)
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,15 +165,15 @@ def _check_trial(step: Step, shown: list[str], index: int) -> None:
 
 
 def _clips_of(names: set[str]) -> Clips:
-    sets, classes = set(), 2
-    for name in names:
-        if not (match := _STIMULUS.fullmatch(name)):
-            raise InputError(f'"{name}" is not a stimulus. Give it a set and a class, as in A1.')
-        sets.add(match[1])
-        classes = max(classes, int(match[2]))
+    stimuli = [Stimulus.parse(name) for name in names]
+    sets = {stimulus.letter for stimulus in stimuli}
+    classes = max([2, *(stimulus.class_number for stimulus in stimuli)])
     if classes > limits.CLASSES or len(sets) * classes > limits.STIMULI:
         raise InputError(
             f"{len(sets)} sets of {classes} classes are over the limit of {limits.CLASSES} "
             f"classes or {limits.STIMULI} stimuli."
         )
-    return Clips(tuple(sorted(sets)) or ("A",), classes)
+    clips = Clips(tuple(sorted(sets)) or ("A",), classes)
+    if odd := names - set(clips.names):
+        raise InputError(f'"{min(odd)}" is not a stimulus. Classes count from 1, as in A1.')
+    return clips

@@ -133,11 +133,5 @@ def _visit(script: Script, phases: Sequence[Phase], blocks: tuple[Block, ...]) -
     name = names[first.phase - 1] if first.phase <= len(names) else f"Phase {first.phase}"
     if first.cycle > 1:
         name += f" (cycle {first.cycle})"
-    criterion = _criterion(phases[first.phase - 1]) if phases else None
+    criterion = phases[first.phase - 1].pass_share if phases else None
     return Visit(name, script[first.start].kind == "test", criterion, blocks)
-
-
-def _criterion(phase: Phase) -> float | None:
-    if phase.type != "train":
-        return phase.criterion if phase.type == "test" else None
-    return {"mastery": phase.mastery, "at_least": phase.at_least / phase.block_size}.get(phase.rule)

@@ -13,7 +13,6 @@ from eps_core.equivalence.engine.script import Script
 from eps_core.equivalence.engine.trial_log import script_of_participant, trial_table
 from eps_core.equivalence.replay.network import mean_network, set_probabilities
 from eps_core.equivalence.results.selection import Series
-from eps_core.equivalence.results.tables import criterion
 
 _MOST_STEPS = 500_000
 _MOST_AVERAGED, _FEWEST_AVERAGED = 1000, 20
@@ -60,13 +59,13 @@ def blocks(series: Series, participant: int) -> pd.DataFrame:
     rows = [
         (
             b.phase, script.phase_names[b.phase - 1], phases[b.phase - 1].type, b.cycle, b.block,
-            b.trials, b.share, criterion(phases[b.phase - 1]),
+            b.trials, b.share, phases[b.phase - 1].pass_share,
         )
         for b in script.blocks()
         if b.trials
     ]  # fmt: skip
     header = ["phase", "name", "type", "cycle", "block", "trials", "correct", "criterion"]
-    return pd.DataFrame(rows, columns=header)
+    return pd.DataFrame(rows, columns=header).astype({"criterion": float})
 
 
 def _script(series: Series, participant: int) -> Script:

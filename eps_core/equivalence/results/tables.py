@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from eps_core.base.intervals import wilson
-from eps_core.equivalence.design.phase import Phase, phase_names
+from eps_core.equivalence.design.phase import phase_names
 from eps_core.equivalence.design.wording import criterion_text
 from eps_core.equivalence.engine.group_results import GroupResults
 from eps_core.equivalence.engine.scores import stage_name
 from eps_core.equivalence.results.selection import Selection
+from eps_core.equivalence.stimuli import Stimulus
 
 MASTERED, FORMED = "Mastered training", "Formed classes"
 PRINTED = "Printed in the paper"
@@ -86,18 +87,10 @@ def curves(selection: Selection) -> pd.DataFrame:
     table = selection.together.learning_curves()
     phases = {series.name: series.results.protocol.phases for series in selection.series}
     levels = [
-        criterion(phases[group][phase - 1])
+        phases[group][phase - 1].pass_share
         for group, phase in zip(table["group"].tolist(), table["phase"].tolist(), strict=True)
     ]
     return table.assign(criterion=np.array(levels, float))
-
-
-def criterion(phase: Phase) -> float:
-    """The share of a block that passes a phase, or NaN if its rule is of another sort."""
-    if phase.type == "test":
-        return math.nan if phase.criterion is None else float(phase.criterion)
-    shares = {"mastery": phase.mastery, "at_least": phase.at_least / max(1, phase.block_size)}
-    return float(shares.get(phase.rule, math.nan))
 
 
 def scores(selection: Selection) -> pd.DataFrame:
@@ -155,7 +148,7 @@ def choice_shares(selection: Selection) -> pd.DataFrame:
     cells = table.groupby([*keys, "choice"], sort=False, as_index=False).agg(
         count=("count", "sum"), is_answer=("is_answer", "max")
     )
-    sets = cells["choice"].str[:1].rename("set")
+    sets = cells["choice"].map(lambda name: Stimulus.parse(name).letter).rename("set")
     shown = cells.groupby([*keys, sets], sort=False)["count"].transform("sum").to_numpy(float)
     cells["share"] = cells["count"].to_numpy(float) / np.maximum(shown, 1)
     return cells[shown > 0].reset_index(drop=True)

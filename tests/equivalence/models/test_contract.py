@@ -1,8 +1,10 @@
 """What every equivalence model must do. A model is tested here by being in the table."""
 
+import re
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -184,6 +186,18 @@ def test_it_is_described_and_swept_from_python(model, tmp_path):
     assert model.citation in loaded.methods() and model.methods in loaded.methods()
     swept = loaded.sweep({row.key: [row.default, changed(row)]}).tables["sweep"]
     assert set(swept["status"]) == {"ok"} and swept[row.key].nunique() == 2
+
+
+@pytest.mark.parametrize("model", table.MODELS.values(), ids=lambda model: model.key)
+def test_no_code_outside_the_models_asks_for_it_by_name(model):
+    root = Path(eps_core.__file__).parents[1]
+    named = re.compile(rf'(=|in|\]|\)) [({{]?"{model.key}"|{re.escape(model.package)}\b')
+    naming = {
+        path.name
+        for path in root.glob("eps_*/**/*.py")
+        if "equivalence/models/" not in path.as_posix() and named.search(path.read_text("utf-8"))
+    }
+    assert naming <= {"model_settings.py"}  # which keeps the results of files from 1.0.0
 
 
 def test_a_run_loads_no_other_models_kernels():

@@ -1,6 +1,5 @@
 """Enhanced EPS on each kind of step. It trains as EPS does under softmax with punished errors."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,14 @@ from eps_core.equivalence.models.enhanced import MODEL
 from eps_core.equivalence.models.enhanced.enhancement import SHARES, enhance
 from eps_core.equivalence.models.eps import links as clip_network
 from eps_core.equivalence.models.eps.arithmetic import exponentiate
-from eps_core.equivalence.models.eps.links import Links, copy_h, forget, pretrain, read_links
+from eps_core.equivalence.models.eps.links import (
+    Links,
+    copy_weights,
+    forget,
+    read_links,
+    relate,
+    wait,
+)
 from eps_core.equivalence.models.stepping import Kernels, rescale
 from eps_core.equivalence.models.trials import FEEDBACK, SILENT, Trials
 from eps_core.equivalence.stimuli import Clips
@@ -25,7 +31,7 @@ class Memory(NamedTuple):
 
 
 def new_memory(clips: Clips, stop: Array) -> Memory:
-    return Memory(clip_network.new_links(clips), np.empty((4, len(clips), len(clips))))
+    return Memory(clip_network.new_links(clips, REST), np.empty((4, len(clips), len(clips))))
 
 
 def reset(memory: Memory, model: Record) -> None:
@@ -33,7 +39,7 @@ def reset(memory: Memory, model: Record) -> None:
 
 
 def weigh(memory: Memory, model: Record, trials: Trials, t: int) -> float:
-    read_links(memory.links, REST, memory.links.state[0].scale, trials, t, True)
+    read_links(memory.links, memory.links.state[0].scale, trials, t, True)
     return exponentiate(trials.chances, t, as_int(trials.rows[t].width), model.beta)
 
 
@@ -42,7 +48,7 @@ def predict(memory: Memory, model: Record, trials: Trials, t: int, end: int) -> 
     links, state, trial = memory.links, memory.links.state[0], trials.rows[t]
     width = as_int(trial.width)
     if trial.kind == SILENT:
-        read_links(links, REST, state.scale, trials, t, False)
+        read_links(links, state.scale, trials, t, False)
     else:
         if not state.indexed:
             clip_network.index_links(links, False)
@@ -66,19 +72,6 @@ def learn(memory: Memory, model: Record, trials: Trials, t: int) -> None:
         )
         gain[trial.sample, chosen] += reward
         gain[chosen, trial.sample] += model.k * reward
-
-
-def wait(memory: Memory, model: Record, length: float) -> None:
-    forget(memory.links.gain, memory.links.state[0], math.pow(1.0 - model.gamma, length))
-
-
-def relate(memory: Memory, model: Record, sample: int, answer: int, strength: float) -> None:
-    links = memory.links
-    pretrain(links.gain, links.linked, links.state[0], REST, sample, answer, strength)
-
-
-def copy_weights(memory: Memory, model: Record, weights: Array) -> None:
-    copy_h(memory.links.gain, memory.links.linked, REST, memory.links.state[0].scale, weights)
 
 
 KERNELS = Kernels(

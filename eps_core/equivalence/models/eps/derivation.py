@@ -10,7 +10,6 @@ from eps_core.equivalence.models.eps.arithmetic import exponentiate, one, zero
 from eps_core.equivalence.models.eps.layout import (
     AHEAD,
     RANDOM_WALK,
-    REST,
     SCALE,
     TRELLIS,
     Memory,
@@ -155,7 +154,7 @@ def predict(memory: Memory, model: Record, trials: Trials, start: int, end: int)
         for place in range(width):
             direct &= links.linked[sample, shown[t, place]]
         if direct:
-            total = read_links(links, REST, scale, trials, t, False)
+            total = read_links(links, scale, trials, t, False)
             if model.policy == layout.SOFTMAX:
                 total = exponentiate(chances, t, width, model.beta)
             rescale(chances, t, width, 1.0 / total, 0.0)

@@ -1,14 +1,19 @@
 """EPS on each kind of step. Learning is Equations 4 to 7 and 9."""
 
-import math
-
-from eps_core.base.arrays import Array, Record
+from eps_core.base.arrays import Record
 from eps_core.base.compiled import as_int
 from eps_core.equivalence.models.eps import MODEL
 from eps_core.equivalence.models.eps.arithmetic import exponentiate
 from eps_core.equivalence.models.eps.derivation import predict
-from eps_core.equivalence.models.eps.layout import PUNISH, REST, SOFTMAX, Memory, new_memory
-from eps_core.equivalence.models.eps.links import clear, copy_h, forget, pretrain, read_links
+from eps_core.equivalence.models.eps.layout import PUNISH, SOFTMAX, Memory, new_memory
+from eps_core.equivalence.models.eps.links import (
+    clear,
+    copy_weights,
+    forget,
+    read_links,
+    relate,
+    wait,
+)
 from eps_core.equivalence.models.stepping import Kernels
 from eps_core.equivalence.models.trials import FEEDBACK, Trials
 
@@ -18,7 +23,7 @@ def reset(memory: Memory, model: Record) -> None:
 
 
 def weigh(memory: Memory, model: Record, trials: Trials, t: int) -> float:
-    total = read_links(memory.links, REST, memory.links.state[0].scale, trials, t, True)
+    total = read_links(memory.links, memory.links.state[0].scale, trials, t, True)
     if model.policy == SOFTMAX:
         total = exponentiate(trials.chances, t, as_int(trials.rows[t].width), model.beta)
     return total
@@ -38,19 +43,6 @@ def learn(memory: Memory, model: Record, trials: Trials, t: int) -> None:
                 reward = 0.0 if place == choice else unit
                 gain[sample, trials.shown[t, place]] += model.k3 * reward
                 gain[trials.shown[t, place], sample] += model.k4 * reward
-
-
-def wait(memory: Memory, model: Record, length: float) -> None:
-    forget(memory.links.gain, memory.links.state[0], math.pow(1.0 - model.gamma, length))
-
-
-def relate(memory: Memory, model: Record, sample: int, answer: int, strength: float) -> None:
-    links = memory.links
-    pretrain(links.gain, links.linked, links.state[0], REST, sample, answer, strength)
-
-
-def copy_weights(memory: Memory, model: Record, weights: Array) -> None:
-    copy_h(memory.links.gain, memory.links.linked, REST, memory.links.state[0].scale, weights)
 
 
 KERNELS = Kernels(

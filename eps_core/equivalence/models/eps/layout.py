@@ -60,7 +60,7 @@ def new_memory(clips: Clips, stop: Array) -> Memory:
         stop=stop,
     )
     work.clips.fill(0)
-    return Memory(new_links(clips), work)
+    return Memory(new_links(clips, REST), work)
 
 
 def _lane_rows(count: int) -> Array:

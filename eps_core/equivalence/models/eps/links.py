@@ -7,12 +7,13 @@ import numpy as np
 
 from eps_core.base.arrays import Array, Record, record
 from eps_core.base.compiled import as_int, inlined, kernel, short_loops
+from eps_core.equivalence.models.stepping import Memory
 from eps_core.equivalence.models.trials import Trials
 from eps_core.equivalence.stimuli import Clips
 
 STATE = record(
     scale="f8",  # h = rest + gain × scale, so that forgetting is one multiplication
-    classes="i8", groups="i8",
+    rest="f8", classes="i8", groups="i8",
     indexed="?", ordered="?", spread="?",  # what is up to date: indexes, and what is made of them
 )  # fmt: skip
 LINK = record(source="u2", target="u2", reverse="u4")
@@ -35,10 +36,10 @@ class Links(NamedTuple):
     queue: Array  # (clips,)
 
 
-def new_links(clips: Clips) -> Links:
+def new_links(clips: Clips, rest: float) -> Links:
     count = len(clips)
     state = np.zeros(1, STATE)
-    state["classes"] = clips.classes
+    state["rest"], state["classes"] = rest, clips.classes
     return Links(
         state=state,
         gain=np.empty((count, count)),
@@ -70,9 +71,9 @@ def clear(links: Links) -> None:
 
 
 @inlined
-def set_link(gain: Array, linked: Array, state: Record, a: int, b: int, above_rest: float) -> None:
-    """Give a → b and b → a the weight h = rest + `above_rest`."""
-    gain[a, b] = gain[b, a] = above_rest / state.scale
+def set_link(gain: Array, linked: Array, state: Record, a: int, b: int, h: float) -> None:
+    """Give a → b and b → a that weight."""
+    gain[a, b] = gain[b, a] = (h - state.rest) / state.scale
     linked[a, b] = linked[b, a] = True
     state.indexed = state.spread = False
 
@@ -96,9 +97,7 @@ def forget(gain: Array, state: Record, kept: float) -> None:
 
 
 @inlined
-def read_links(
-    links: Links, rest: float, scale: float, trials: Trials, t: int, makes: bool
-) -> float:
+def read_links(links: Links, scale: float, trials: Trials, t: int, makes: bool) -> float:
     """Put each comparison's h in the trial's chances (Equation 1), and return their sum.
 
     A link starts at h = 1, and only a trial with feedback `makes` one.
@@ -108,31 +107,38 @@ def read_links(
     for place in range(as_int(trials.rows[t].width)):
         comparison, weight = trials.shown[t, place], 1.0
         if makes and not links.linked[sample, comparison]:
-            set_link(links.gain, links.linked, links.state[0], sample, comparison, 1.0 - rest)
+            set_link(links.gain, links.linked, links.state[0], sample, comparison, 1.0)
         if makes or links.linked[sample, comparison]:
-            weight = rest + links.gain[sample, comparison] * scale
+            weight = links.state[0].rest + links.gain[sample, comparison] * scale
         trials.chances[t, place] = weight
         total += weight
     return total
 
 
-@kernel
-def pretrain(
-    gain: Array, linked: Array, state: Record, rest: float, sample: int, answer: int, h: float
-) -> None:
+# These three serve as they are in the Kernels of any model whose memory has `links`.
+
+
+def wait(memory: Memory, model: Record, length: float) -> None:
+    forget(memory.links.gain, memory.links.state[0], math.pow(1.0 - model.gamma, length))
+
+
+def relate(memory: Memory, model: Record, sample: int, answer: int, strength: float) -> None:
     """Link the sample to the answer's whole set, as training would, and set the pair's weight."""
+    short_loops()
+    gain, linked, state = memory.links.gain, memory.links.linked, memory.links.state[0]
     first = answer - answer % state.classes
     for other in range(first, first + state.classes):
         if other == answer or not linked[sample, other]:
-            set_link(gain, linked, state, sample, other, (h if other == answer else 1.0) - rest)
+            set_link(gain, linked, state, sample, other, strength if other == answer else 1.0)
 
 
-@kernel
-def copy_h(gain: Array, linked: Array, rest: float, scale: float, h: Array) -> None:
-    for source in range(len(gain)):
-        for target in range(len(gain)):
-            weight = rest + gain[source, target] * scale
-            h[source, target] = weight if linked[source, target] else math.nan
+def copy_weights(memory: Memory, model: Record, h: Array) -> None:
+    short_loops()
+    links, state = memory.links, memory.links.state[0]
+    for source in range(len(h)):
+        for target in range(len(h)):
+            weight = state.rest + links.gain[source, target] * state.scale
+            h[source, target] = weight if links.linked[source, target] else math.nan
 
 
 @kernel
