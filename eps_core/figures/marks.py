@@ -1,6 +1,7 @@
 """Marks that charts share. Each is one artist, many times quicker than `bar` and `errorbar`."""
 
 import functools
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,7 +12,7 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import PathPatch
+from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.textpath import TextPath
@@ -20,21 +21,40 @@ from numpy.typing import ArrayLike
 
 from eps_core.figures.style import Style
 
+Key = tuple[Artist, str]  # an entry of a legend
 _LONGEST_LABEL = 48
 
 
-def bars(axes: Axes, x: ArrayLike, heights: ArrayLike, width: float, **look: Any) -> None:
-    """Bars centred on x, such as `bars(axes, x, y, 0.4, **style.bar(0))`. NaN leaves a gap.
+def panels(figure: Figure, count: int, columns: int, **sharing: Any) -> list[Axes]:
+    grid = figure.subplots(math.ceil(count / columns), columns, squeeze=False, **sharing).ravel()
+    for spare in grid[count:]:
+        spare.remove()
+    return list(grid[:count])
 
-    Like `intervals`, it does not change the axes' limits.
-    """
+
+def label_y(figure: Figure, panels: Sequence[Axes], label: str) -> None:
+    if len(panels) == 1:
+        panels[0].set_ylabel(label)
+    else:
+        figure.supylabel(label)
+
+
+def line(axes: Axes, x: Any, y: Any, **look: Any) -> None:
+    """A line or markers. Like every mark here, it leaves the limits and the layout alone."""
+    axes.add_artist(Line2D(x, y, **look)).set_in_layout(False)
+
+
+def boxes(axes: Axes, left: Any, right: Any, bottom: Any, top: Any, **look: Any) -> None:
+    corners = np.broadcast_arrays(left, bottom, left, top, right, top, right, bottom)
+    path = Path.make_compound_path_from_polys(np.column_stack(corners).reshape(-1, 4, 2))
+    axes.add_artist(PathPatch(path, **look)).set_in_layout(False)
+
+
+def bars(axes: Axes, x: ArrayLike, heights: ArrayLike, width: float, **look: Any) -> None:
+    """Bars centred on x, such as `bars(axes, x, y, 0.4, **style.bar(0))`. NaN leaves a gap."""
     centre, top = np.asarray(x, float), np.asarray(heights, float)
-    centre, top = centre[np.isfinite(top)], top[np.isfinite(top)]
-    left, right, floor = centre - width / 2, centre + width / 2, np.zeros_like(top)
-    corners = np.array([(left, floor), (left, top), (right, top), (right, floor)])
-    if len(top):
-        path = Path.make_compound_path_from_polys(corners.transpose(2, 0, 1))
-        axes.add_artist(PathPatch(path, **look)).set_in_layout(False)
+    if (known := np.isfinite(top)).any():
+        boxes(axes, centre[known] - width / 2, centre[known] + width / 2, 0, top[known], **look)
 
 
 def intervals(
@@ -45,19 +65,15 @@ def intervals(
     left, right, gap = centre - cap / 2, centre + cap / 2, np.full_like(centre, np.nan)
     xs = np.column_stack([centre, centre, gap, left, right, gap, left, right, gap])
     ys = np.column_stack([bottom, top, gap, bottom, bottom, gap, top, top, gap])
-    line = Line2D(xs.ravel(), ys.ravel(), color=style.ink, linewidth=0.7, zorder=3)
-    axes.add_artist(line).set_in_layout(False)
+    line(axes, xs.ravel(), ys.ravel(), color=style.ink, linewidth=0.7, zorder=3)
 
 
 def number(axes: Axes, x: float, y: float, text: str, size: float, lift: float) -> None:
     """A value, centred `lift` points above a point."""
-    figure: Any = axes.figure
-    raised = axes.transData + ScaledTranslation(
-        0, (lift + 0.25 * size) / 72, figure.dpi_scale_trans
-    )
+    up = ScaledTranslation(0, (lift + 0.25 * size) / 72, axes.figure.dpi_scale_trans)
+    raised = axes.transData + up
     label = _Number(x, y, text, size=size, ha="center", va="baseline", transform=raised)
-    label.set_clip_on(False)
-    axes.add_artist(label).set_in_layout(False)
+    axes.add_artist(label).set(clip_on=False, in_layout=False)
 
 
 class _Number(Text):
@@ -86,15 +102,23 @@ def _outline(text: str) -> tuple[Path, float]:
     return outline, float(x.max() + x[x > 0].min())
 
 
-def legend(figure: Figure, handles: Sequence[Artist], labels: Sequence[str], style: Style) -> None:
+def line_key(label: str, **look: Any) -> Key:
+    return Line2D([], [], **look), label
+
+
+def patch_key(label: str, **look: Any) -> Key:
+    return Patch(**look), label
+
+
+def legend(figure: Figure, keys: Sequence[Key], style: Style) -> None:
     """A legend under the chart, in as many columns as fit."""
-    if not handles:
+    if not keys:
         return
-    short = [shorten(label, _LONGEST_LABEL) for label in labels]
+    short = [shorten(label, _LONGEST_LABEL) for _, label in keys]
     room = figure.get_figwidth() * 72 / style.font_size  # in ems
     widths = [0.56 * len(label) + 3.7 for label in short]
     columns = len(short) if sum(widths) <= room else max(1, int(room / max(widths)))
-    figure.legend(handles, short, loc="outside lower center", ncols=columns)
+    figure.legend([sign for sign, _ in keys], short, loc="outside lower center", ncols=columns)
 
 
 def shorten(text: str, letters: int) -> str:

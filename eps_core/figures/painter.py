@@ -49,15 +49,8 @@ class Painter:
         self, chart: Chart, style: Style, width: int, height: int, scale: float = 1.0
     ) -> Picture:
         """`width` and `height` are in device pixels, of which `scale` make a logical one."""
-        key = (
-            chart.name,
-            style.title and chart.title,
-            chart.frame_key,
-            style,
-            width,
-            height,
-            scale,
-        )
+        title = style.title and chart.title
+        key = (chart.name, title, chart.frame_key, style, width, height, scale)
         reusable = chart.layer is not None and chart.frame_key is not None
         with drawing(style):
             kept, self._key = self._key, None  # if drawing fails, the frame is not trusted again
@@ -73,10 +66,8 @@ class Painter:
             if chart.layer:
                 self._paint_layer(chart.layer, style)
             self._key = key if reusable else None
-            maps = tuple(
-                (axes.bbox.frozen(), axes.transData.inverted().frozen())
-                for axes in self._figure.axes
-            )
+            panels = self._figure.axes
+            maps = tuple((a.bbox.frozen(), a.transData.inverted().frozen()) for a in panels)
             pixels = self._canvas.buffer_rgba()
             return Picture(bytes(pixels), pixels.shape[1], pixels.shape[0], maps)
 

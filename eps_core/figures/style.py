@@ -57,21 +57,12 @@ class Style:
         """For bars."""
         return _GREY_FILLS[series % len(_GREY_FILLS)] if self.greyscale else self.colour(series)
 
-    def marker(self, series: int) -> str:
-        return _MARKERS[series % len(_MARKERS)]
-
-    def hatch(self, series: int) -> str:
-        return _HATCHES[series % len(_HATCHES)]
-
-    def dashes(self, series: int) -> Any:
-        return _DASHES[series % len(_DASHES)]
-
     def line(self, series: int) -> dict[str, Any]:
         """Keywords for `plot`, so that a series differs in more than colour."""
         return {
             "color": self.colour(series),
-            "marker": self.marker(series),
-            "linestyle": self.dashes(series),
+            "marker": _MARKERS[series % len(_MARKERS)],
+            "linestyle": _DASHES[series % len(_DASHES)],
         }
 
     def bar(self, series: int) -> dict[str, Any]:
@@ -80,7 +71,7 @@ class Style:
             "facecolor": self.fill(series),
             "edgecolor": self.ink if self.greyscale else self.paper,
             "linewidth": 0.6 if self.greyscale else 0.0,
-            "hatch": self.hatch(series),
+            "hatch": _HATCHES[series % len(_HATCHES)],
         }
 
     def settings(self) -> dict[str, Any]:

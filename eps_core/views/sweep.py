@@ -4,9 +4,10 @@ import itertools
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+from pandas import DataFrame
 
 from eps_core.analysis.sweep.axes import Axis
 from eps_core.analysis.sweep.cells import INVALID, NOBODY
@@ -14,15 +15,13 @@ from eps_core.analysis.sweep.results import SweepResults
 from eps_core.figures.chart import Chart
 from eps_core.figures.explore import lines, surfaces
 from eps_core.figures.explore.heat_map import heat_map
-from eps_core.figures.explore.surfaces import Panel, Quantity, Scale, Series
+from eps_core.figures.explore.surfaces import Panel, Scale, Series, Surface
 from eps_core.views.sweep_choices import Measure, SweepView, measures_of, part_name, suits_heat_map
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 MOST_PANELS = 12
 MOST_SLICES = 12  # of a grid with more than two axes
 _MOST_LINES = 40
+_MARKS = {INVALID: surfaces.INVALID, NOBODY: surfaces.NOBODY}
 _OF_MASTERS = ("correct", "training_trials")  # means that leave out those who failed training
 
 
@@ -51,18 +50,13 @@ class Plot:
     def chart(self, chosen: int | None = None) -> Chart:
         """The cell `chosen` is marked."""
         sweep, measure = self.results.sweep, self.view.measure
-        table, panels = self._table, self._panels
-        title, quantity = self._title(len(panels)), Quantity(measure.label, measure.share)
         slice_name = "".join(f"-{axis.key}-{axis.show(value)}" for axis, value in self._held())
         name = f"sweep-{measure.model or measure.caption}{slice_name}"
-        steps = None if chosen is None else sweep.steps_at(chosen)
-        x, panels = _scale(sweep.axes[0]), panels[:MOST_PANELS]
-        if not self.view.heat:
-            return lines.line_chart(
-                name, title, table, x, panels, quantity, steps[0] if steps else None
-            )
-        scales, cell = (x, _scale(sweep.axes[1])), (steps[0], steps[1]) if steps else None
-        return heat_map(name, title, table, scales, panels, quantity, cell)
+        steps = [] if chosen is None else sweep.steps_at(chosen)
+        scales = tuple(map(_scale, sweep.axes[:2]))
+        surface = Surface(scales, self._panels[:MOST_PANELS], measure.label, measure.share, steps)
+        make = heat_map if self.view.heat else lines.line_chart
+        return make(name, self._title(len(self._panels)), self._table, surface)
 
     def cell_at(self, panel: int, x: float, y: float) -> int | None:
         """The nearest cell to a point in the chart's data coordinates."""
@@ -70,9 +64,7 @@ class Plot:
         if panel >= len(panels):  # the colour bar
             return None
         if self.view.heat:
-            steps = [
-                min(max(0, round(at)), n - 1) for at, n in zip((x, y), sweep.shape, strict=False)
-            ]
+            steps = np.clip([round(x), round(y)], 0, np.subtract(sweep.shape[:2], 1)).tolist()
         else:
             scale = _scale(sweep.axes[0])
             at = lines.positions(scale)
@@ -83,9 +75,8 @@ class Plot:
                 if scale.numbers:
                     gaps = [abs(series.mean[steps[0]] - y) for series in every]
                 else:
-                    gaps = [
-                        abs(steps[0] + lines.shift(i, len(every)) - x) for i in range(len(every))
-                    ]
+                    shifts = (lines.shift(index, len(every)) for index in range(len(every)))
+                    gaps = [abs(steps[0] + shift - x) for shift in shifts]
                 steps.append(self._lines()[int(np.nan_to_num(gaps, nan=math.inf).argmin())])
         return int(np.ravel_multi_index((*steps, *self.view.rest), sweep.shape))
 
@@ -121,7 +112,7 @@ class Plot:
         return ", ".join(words) + cut
 
     @cached_property
-    def _table(self) -> "DataFrame":
+    def _table(self) -> DataFrame:
         """The rows of sweep.csv that are in view."""
         table, sweep, measure = self.results.table(), self.results.sweep, self.view.measure
         keep = np.ones(len(table), bool)
@@ -193,13 +184,10 @@ class Plot:
             half = rows["ci" if part else f"{column}_ci"]
             low[at], high[at] = rows[column] - half, rows[column] + half
         marks = np.zeros(shape[:2], np.int8)
-        marks[at] = (
-            rows["status"].map({INVALID: surfaces.INVALID, NOBODY: surfaces.NOBODY}).fillna(0)
-        )
+        marks[at] = rows["status"].map(_MARKS).fillna(0)
         if column in _OF_MASTERS:
-            marks[at] = np.where(
-                rows["mastered"].between(0, 0.5, "neither"), surfaces.FEW, marks[at]
-            )
+            few = rows["mastered"].between(0, 0.5, "neither")
+            marks[at] = np.where(few, surfaces.FEW, marks[at])
         return Series(name, mean, low, high, marks)
 
 

@@ -10,7 +10,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.patches import Patch
 from PIL import Image
 
 from eps_core.base.problems import InputError
@@ -30,7 +29,7 @@ def bar_chart(heights, frames=None, key="frame"):
         axes = figure.subplots()
         axes.set(xlim=(-0.5, 2.5), ylim=(0, 1))
         axes.set_xticks(range(3), ["AB", "BA", AWKWARD])
-        marks.legend(figure, [Patch(**style.bar(0))], ["_" + AWKWARD], style)
+        marks.legend(figure, [marks.patch_key("_" + AWKWARD, **style.bar(0))], style)
 
     def layer(figure, style):
         y = np.array(heights)

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 
+from eps_core.base.arrays import Array
 from eps_core.conditioning.models.table import MODELS
 from eps_core.conditioning.results import ConditioningResults
 from eps_core.figures import marks
@@ -44,7 +44,7 @@ def probe_bars(
         return (figure.get_figwidth() * 72 / style.font_size - 5) / columns(figure) / len(probes)
 
     def draw(figure: Figure, style: Style) -> None:
-        panels = common.panels(figure, len(models), columns(figure), share_y=not own_scales)
+        panels = marks.panels(figure, len(models), columns(figure), sharey=not own_scales)
         labels = [marks.shorten(probe, 22) for probe in probes]
         tilted = 0.68 * max(map(len, labels)) > room(figure, style)
         for axes, model, span in zip(panels, models, limits, strict=True):
@@ -55,8 +55,8 @@ def probe_bars(
             axes.grid(axis="y")
             axes.axhline(0, color=style.muted, linewidth=0.7)
         figure.supylabel(common.value_label(experiment))
-        if len(groups) > 1:
-            marks.legend(figure, [Patch(**style.bar(g)) for g in range(len(groups))], names, style)
+        keys = [marks.patch_key(name, **style.bar(at)) for at, name in enumerate(names)]
+        marks.legend(figure, keys if len(groups) > 1 else [], style)
 
     def layer(figure: Figure, style: Style) -> None:
         ems = room(figure, style) * width
@@ -95,7 +95,7 @@ def _number(value: float, tight: bool) -> str:
     return text.replace("0.", ".") if tight else text
 
 
-def _fitted(*values: np.ndarray) -> tuple[float, float]:
+def _fitted(*values: Array) -> tuple[float, float]:
     numbers = np.ravel(values)
     numbers = numbers[np.abs(numbers) < 1e12]
     low, high = float(numbers.min(initial=0)), float(numbers.max(initial=0))

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
@@ -48,13 +47,3 @@ def moment(experiment: ConditioningExperiment, group: int, phase: int) -> str:
 def is_strip(figure: Figure) -> bool:
     """Whether it is too low for two rows of panels."""
     return figure.get_figwidth() > 3.3 * figure.get_figheight()
-
-
-def panels(
-    figure: Figure, count: int, columns: int, share_x: bool = False, share_y: bool = True
-) -> list[Axes]:
-    rows = math.ceil(count / columns)
-    grid = figure.subplots(rows, columns, squeeze=False, sharex=share_x, sharey=share_y)
-    for spare in grid.ravel()[count:]:
-        spare.remove()
-    return list(grid.ravel()[:count])

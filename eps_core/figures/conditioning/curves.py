@@ -2,7 +2,6 @@
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 
@@ -27,24 +26,23 @@ def learning_curves(results: ConditioningResults, group: int) -> Chart:
     def draw(figure: Figure, style: Style) -> None:
         in_a_row = len(models) < 4 or common.is_strip(figure)
         columns = len(models) if in_a_row else (len(models) + 1) // 2
-        panels = common.panels(figure, len(models), columns, share_x=True)
+        panels = marks.panels(figure, len(models), columns, sharex=True, sharey=True)
         for axes, model in zip(panels, models, strict=True):
             axes.set(title=MODELS[model].name, xlim=(0, max(ends[-1], 1) * 1.02))
             axes.set_ylim(limits[0] - 0.04 * limits[1], limits[1])
             axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
             axes.grid(axis="y")
             if model in unjoined:
-                remark = axes.text(0.03, 0.5, "Fitted only where\na phase ends")
-                remark.set(
-                    transform=axes.transAxes, va="center", color=style.muted, in_layout=False
-                )
+                text = "Fitted only where\na phase ends"
+                remark = axes.text(0.03, 0.5, text, transform=axes.transAxes)
+                remark.set(va="center", color=style.muted, in_layout=False)
             for end in sorted(set(ends) - {0, ends[-1]}):
                 axes.axvline(end, color=style.muted, linewidth=0.7, linestyle=":")
         for axes in figure.axes[-columns:]:
             axes.set_xlabel("Trial")
         figure.supylabel(common.value_label(experiment))
-        handles = [Line2D([], [], **style.line(probe)) for probe in range(len(probes))]
-        marks.legend(figure, handles, probes, style)
+        keys = [marks.line_key(probe, **style.line(at)) for at, probe in enumerate(probes)]
+        marks.legend(figure, keys, style)
 
     def layer(figure: Figure, style: Style) -> None:
         for axes, model, curve in zip(figure.axes, models, curves, strict=True):
@@ -56,14 +54,12 @@ def learning_curves(results: ConditioningResults, group: int) -> Chart:
                     look["linestyle"] = "" if model in unjoined else look["linestyle"]
                 else:
                     if np.any(half > 0):
-                        outline = np.column_stack(
-                            [[*x, *x[::-1]], [*(y - half), *(y + half)[::-1]]]
-                        )
+                        outline = np.c_[np.r_[x, x[::-1]], np.r_[y - half, (y + half)[::-1]]]
                         band = Polygon(outline, color=look["color"], alpha=0.25, linewidth=0)
                         axes.add_artist(band).set_in_layout(False)
                     x, y, gap = np.r_[0, x], np.r_[0, y], max(1, len(x) // 6)
                     look["markevery"] = (1 + probe * gap // len(probes), gap)
-                axes.add_artist(Line2D(x, y, **look)).set_in_layout(False)
+                marks.line(axes, x, y, **look)
 
     whose = f": {name}" if len(experiment.groups) > 1 else ""
     return Chart(

@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from numpy.typing import NDArray
 
+from eps_core.base.arrays import Array
 from eps_core.figures import marks
 from eps_core.figures.style import Style
 
@@ -18,7 +17,7 @@ Spot = tuple[float, float]
 _EXCITATORY, _INHIBITORY, _ACTIVE = 0, 4, 1  # series of the style
 
 
-def spread(count: int) -> NDArray[np.float64]:
+def spread(count: int) -> Array:
     """Where the nodes of a row stand."""
     return (np.arange(count) + 0.5) / max(count, 1)
 
@@ -28,19 +27,16 @@ def prepare(axes: Axes, below: float = 0.3, above: float = 0.25) -> None:
     axes.set_axis_off()
 
 
-def node_size(axes: Axes, count: int, style: Style, panels: int = 1) -> float:
+def node_size(figure: Figure, count: int, style: Style, panels: int = 1) -> float:
     """A diameter in points, at which a row of this many fits."""
-    figure = axes.get_figure(root=True)
-    assert figure
     width = figure.get_figwidth() * 72 / panels
     return min(style.font_size * (3.8 if panels == 1 else 2.5), 0.7 * width / max(count, 1))
 
 
 def link(axes: Axes, start: Spot, end: Spot, share: float, style: Style) -> None:
     """`share` is the weight as a signed share of the widest link."""
-    look = _look(share > 0, style)
-    look["linewidth"] = 0.4 + 5 * min(abs(share), 1)
-    axes.add_artist(Line2D(*zip(start, end, strict=True), **look, zorder=1)).set_in_layout(False)
+    width = 0.4 + 5 * min(abs(share), 1)
+    marks.line(axes, *np.transpose([start, end]), **_look(share > 0, style), lw=width, zorder=1)
 
 
 def link_label(axes: Axes, start: Spot, end: Spot, along: float, text: str, style: Style) -> None:
@@ -54,16 +50,12 @@ def node(
     square: bool = False,
 ) -> None:  # fmt: skip
     """`level`, from 0 to 1, tints it."""
-    shape: dict[str, Any] = {
-        "marker": "s" if square else "o",
-        "markersize": size * (0.92 if square else 1),
-    }
+    marker, across = ("s", 0.92 * size) if square else ("o", size)
+    look = {"marker": marker, "markersize": across, "markeredgecolor": style.ink, "zorder": 3}
+    look["markeredgewidth"] = 2.2 if level >= 1 else 0.9
     tint = (style.fill(_ACTIVE + style.greyscale * 3), 0.85 * float(np.clip(level, 0, 1)))
     for face in (style.paper, tint):
-        look: dict[str, Any] = {"markerfacecolor": face, "markeredgecolor": style.ink, "zorder": 3}
-        edge = 2.2 if level >= 1 else 0.9
-        mark = Line2D([spot[0]], [spot[1]], markeredgewidth=edge, clip_on=False, **shape, **look)
-        axes.add_artist(mark).set_in_layout(False)
+        marks.line(axes, [spot[0]], [spot[1]], markerfacecolor=face, clip_on=False, **look)
     short = marks.shorten(name, 9)
     points = min(style.font_size * 1.1, 1.4 * size / max(len(short), 2))
     ink = "#1f1f1f" if level > 0.6 else style.ink
@@ -80,8 +72,9 @@ def caption(axes: Axes, spot: Spot, text: str, style: Style, rise: float, **look
 
 
 def key(figure: Figure, style: Style) -> None:
-    handles = [Line2D([], [], linewidth=2, **_look(sign, style)) for sign in (True, False)]
-    marks.legend(figure, handles, ("Excitatory", "Inhibitory"), style)
+    signs = (("Excitatory", True), ("Inhibitory", False))
+    keys = [marks.line_key(name, linewidth=2, **_look(sign, style)) for name, sign in signs]
+    marks.legend(figure, keys, style)
 
 
 def _look(excitatory: bool, style: Style) -> dict[str, Any]:

@@ -7,14 +7,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from eps_core.base.arrays import Array
 from eps_core.base.wording import percent
 from eps_core.conditioning.learning import Learning
-from eps_core.conditioning.models.interface import Floats
 from eps_core.conditioning.models.latent.problem import Inference
 from eps_core.conditioning.models.latent.structures import Response, Structure
 from eps_core.conditioning.training.notation import written
+from eps_core.figures import marks
 from eps_core.figures.chart import Chart
-from eps_core.figures.conditioning import common, diagram
+from eps_core.figures.conditioning import diagram
 from eps_core.figures.style import Style
 
 _WIDEST_WEIGHT = 14.0  # of a latent's link
@@ -26,10 +27,11 @@ def top_structures(found: list[Structure], inference: Inference, where: str) -> 
     """The most probable structures, side by side, with their posterior shares."""
 
     def draw(figure: Figure, style: Style) -> None:
-        for axes, one in zip(common.panels(figure, len(found), len(found)), found, strict=True):
+        panels = marks.panels(figure, len(found), len(found), sharey=True)
+        for axes, one in zip(panels, found, strict=True):
             diagram.prepare(axes, below=0.2, above=0.2)
             axes.set_title(f"{percent(one.share, 0)} of the posterior")
-            size = diagram.node_size(axes, len(one.stimuli), style, max(len(found), 2))
+            size = diagram.node_size(figure, len(one.stimuli), style, max(len(found), 2))
             _draw_links(axes, one, size, style, np.zeros(len(one.biases)), labelled=False)
             for x, name in zip(diagram.spread(len(one.stimuli)), one.stimuli, strict=True):
                 square = name in inference.reinforcers
@@ -49,7 +51,7 @@ def responding_structure(
     def draw(figure: Figure, style: Style) -> None:
         axes = figure.subplots()
         diagram.prepare(axes)
-        size = diagram.node_size(axes, len(places), style)
+        size = diagram.node_size(figure, len(places), style)
         levels = response.latents[: len(structure.biases)]
         _draw_links(axes, structure, size, style, levels, labelled=True)
         for x, level in zip(diagram.spread(len(levels)), levels, strict=True):
@@ -67,7 +69,7 @@ def responding_structure(
 
 
 def _draw_links(
-    axes: Axes, structure: Structure, size: float, style: Style, levels: np.ndarray, labelled: bool
+    axes: Axes, structure: Structure, size: float, style: Style, levels: Array, labelled: bool
 ) -> None:
     above, below = diagram.spread(len(levels)), diagram.spread(len(structure.stimuli))
     links = np.argwhere(structure.weights)
@@ -93,7 +95,7 @@ def _link_table(found: list[Structure]) -> pd.DataFrame:
 
 
 def unit_network(
-    learning: Learning, point: int, on: Collection[str], active: Floats, predicted: Floats
+    learning: Learning, point: int, on: Collection[str], active: Array, predicted: Array
 ) -> Chart:
     """Cues below, the model's units in the middle, outcomes above, at one point of training."""
     network, strengths = learning.network, learning.recorded["strength"]
@@ -104,7 +106,7 @@ def unit_network(
         axes = figure.subplots()
         diagram.prepare(axes, below=0.2, above=0.2)
         low, middle, top = (diagram.spread(len(row)) for row in (cues, patterns, network.outcomes))
-        size = diagram.node_size(axes, max(len(low), len(middle), len(top)), style)
+        size = diagram.node_size(figure, max(len(low), len(middle), len(top)), style)
         for unit, pattern in enumerate(patterns):
             spot = (middle[unit], 0.42)
             for cue in pattern:

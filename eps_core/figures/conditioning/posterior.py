@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from eps_core.conditioning.results import ConditioningResults
@@ -25,16 +24,14 @@ def latent_counts(results: ConditioningResults, phase: int | None = None) -> Cha
     def draw(figure: Figure, style: Style) -> None:
         axes = figure.subplots()
         axes.set(xlim=(-0.6, most - 0.4), ylim=(0, 1), xticks=range(most))
-        axes.set(
-            xlabel="Latent causes, weakly linked ones included", ylabel="Posterior probability"
-        )
+        axes.set_xlabel("Latent causes, weakly linked ones included")
+        axes.set_ylabel("Posterior probability")
         axes.grid(axis="y")
         for place, (index, sizes) in enumerate(shown.items()):
             x = np.arange(len(sizes)) + (place - (len(shown) - 1) / 2) * width
             marks.bars(axes, x, sizes, width * 0.94, **style.bar(index))
-        if len(groups) > 1:
-            handles = [Patch(**style.bar(index)) for index in shown]
-            marks.legend(figure, handles, [groups[index].name for index in shown], style)
+        keys = [marks.patch_key(groups[index].name, **style.bar(index)) for index in shown]
+        marks.legend(figure, keys if len(groups) > 1 else [], style)
 
     rows = [(groups[g].name, k, share) for g in shown for k, share in enumerate(shown[g])]
     when = "training" if phase is None else f"phase {phase + 1}"
@@ -67,7 +64,8 @@ def sampler_checks(results: ConditioningResults, group: int, phase: int) -> Char
         swaps.set(title="Swaps accepted", xlabel="Weight of the data, β", ylim=(0, 1.02))
         swaps.set_xlim(1.05, 0)
         swaps.grid(axis="y")
-        marks.legend(figure, [*lines, burn_in], [*(f"Run {r + 1}" for r in runs), "Burn-in"], style)
+        keys = [(line, f"Run {run}") for run, line in enumerate(lines, 1)]
+        marks.legend(figure, [*keys, (burn_in, "Burn-in")], style)
 
     columns = {
         "sweep": np.repeat(edges[1:], len(runs)),
@@ -76,7 +74,5 @@ def sampler_checks(results: ConditioningResults, group: int, phase: int) -> Char
         "value": values.ravel(),
         "log_likelihood": fits.ravel(),
     }
-    where = common.moment(results.experiment, group, phase)
-    return Chart(
-        f"sampler{where}", f"Sampler checks{where}", pd.DataFrame(columns), draw, aspect=0.4
-    )
+    where, table = common.moment(results.experiment, group, phase), pd.DataFrame(columns)
+    return Chart(f"sampler{where}", f"Sampler checks{where}", table, draw, aspect=0.4)

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, NullLocator
 from pandas import DataFrame
 
+from eps_core.base.arrays import Array
 from eps_core.figures import marks
 from eps_core.figures.chart import Chart
 from eps_core.figures.equivalence import common
-from eps_core.figures.equivalence.common import Floats, Key, numbers, texts
+from eps_core.figures.equivalence.common import numbers, texts
 from eps_core.figures.equivalence.slots import Slots
 from eps_core.figures.style import Style
 
@@ -61,17 +61,12 @@ def bar_chart(
     )
 
 
-class _Values(NamedTuple):
-    value: Floats
-    low: Floats
-    high: Floats
-
-    @classmethod
-    def of(cls, table: DataFrame, column: str, ci: str = "") -> "_Values":
-        value, half = numbers(table, column), numbers(table, ci)
-        if "low" in table:
-            return cls(value, numbers(table, "low"), numbers(table, "high"))
-        return cls(value, value - half, value + half)
+def _ranges(table: DataFrame, column: str, ci: str = "") -> Array:
+    """A column's values, and the low and high ends of their intervals: [3, row]."""
+    value, half = numbers(table, column), numbers(table, ci)
+    if "low" in table:
+        return np.array([value, numbers(table, "low"), numbers(table, "high")])
+    return np.array([value, value - half, value + half])
 
 
 class _Mark(NamedTuple):
@@ -91,45 +86,50 @@ class _Bars:
         paired = measure is CORRECT and alone and np.isfinite(numbers(table, "probability")).any()
         self.measures = (CORRECT, PROBABILITY) if paired else (measure,)
         self.slots = Slots(table, len(self.measures), banded)
-        self.values = [_Values.of(table, m.column, m.ci) for m in self.measures]
+        self.values = np.array([_ranges(table, m.column, m.ci) for m in self.measures])
+        self.heights, _, highs = self.values[0]  # views, which are clipped along with it
         self.over = numbers(table, f"{measure.column}_over") == 1
+        # Values that are over a model's limit are given as that limit.
+        self.limit = _amount(self.heights[self.over][0]) if self.over.any() else ""
+        lowest = np.nanmin(self.heights, initial=0)
+        self.bottom = -common.round_up(-1.08 * lowest) if lowest < 0 else 0.0
         self.chance = np.full(len(table), np.nan)
         if measure.is_share:
             self.chance = numbers(table, "chance")
-            self.values = [_Values(*np.clip(values, 0, 1)) for values in self.values]
+            self.values.clip(self.bottom, 1, out=self.values)
         self.sources: dict[str, int] = {}
         self.marks = [] if overlay is None else self._place(overlay)
         self.has_chance = bool(np.isfinite(self.chance).any())
-        self.has_intervals = bool(np.isfinite(self.values[0].high).any())
+        self.has_intervals = bool(np.isfinite(highs).any())
         self.top, self.log = (1.0, False) if measure.is_share else self._scale()
         self.key = (
-            self.slots.key, self.measures, tuple(self.sources), self.top, self.log,
-            self.has_chance, self.has_intervals, bool(self.over.any()),
+            self.slots.key, self.measures, tuple(self.sources), self.bottom, self.top, self.log,
+            self.has_chance, self.has_intervals, self.limit,
         )  # fmt: skip
 
     def draw(self, figure: Figure, style: Style) -> None:
         panels = self.slots.frame(figure, style)
         for axes in panels:
             if self.measures[0].is_share:
-                common.share_axis(axes, 1.09)
+                common.share_axis(axes, 1.09, self.bottom)
             elif self.log:
                 axes.set(yscale="log", ylim=(0.5, self.top))
                 axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: _amount(value)))
                 axes.yaxis.set_minor_locator(NullLocator())
             else:
-                axes.set_ylim(0, self.top)
-        common.label_y(figure, panels, self.measures[0].axis + " (log scale)" * self.log)
+                axes.set_ylim(self.bottom, self.top)
+        marks.label_y(figure, panels, self.measures[0].axis + " (log scale)" * self.log)
         groups = self.slots.groups
         names = groups if len(groups) > 1 else [measure.name for measure in self.measures]
         if any(section for section, _ in self.slots.places):  # not as they were in each section
             names = [name + " at the end" * (name == PROBABILITY.name) for name in names]
-        series: list[Key] = [(Patch(**self._look(at, style)), n) for at, n in enumerate(names)]
+        series = [marks.patch_key(name, **self._look(at, style)) for at, name in enumerate(names)]
         others = [common.interval_key(style)] * self.has_intervals
         if self.has_chance:
-            others.append(common.line_key("Chance", **common.reference_look(style)))
-        if self.over.any():
-            others.append(common.line_key("Over 10¹⁵", **_over_look(style)))
-        others += [common.line_key(s, **_mark_look(at, style)) for s, at in self.sources.items()]
+            others.append(marks.line_key("Chance", **common.reference_look(style)))
+        if self.limit:
+            others.append(marks.line_key(f"Over {self.limit}", **_over_look(style)))
+        others += [marks.line_key(s, **_mark_look(at, style)) for s, at in self.sources.items()]
         common.add_legend(figure, series, others, style)
 
     def layer(self, figure: Figure, style: Style) -> None:
@@ -145,8 +145,8 @@ class _Bars:
                     marks.bars(axes, x[own], value[own], slots.width * 0.94, **look)
                 marks.intervals(axes, x[here], low[here], high[here], cap, style)
             if (over := here & self.over).any():
-                tops = 2.5 * self.values[0].value[over]
-                common.add_line(axes, slots.x()[over], tops, **_over_look(style))
+                tops = 2.5 * self.heights[over]
+                marks.line(axes, slots.x()[over], tops, **_over_look(style))
             self._draw_chance(axes, here, style)
             self._draw_marks(axes, cap, style)
             self._write_values(axes, here, style)
@@ -157,10 +157,10 @@ class _Bars:
             return ""
         lines = [": ".join(filter(None, slots.places[slot]))]
         for row in np.flatnonzero(slots.slot == slot)[:12]:
-            for measure, values in zip(self.measures, self.values, strict=True):
+            for measure, value in zip(self.measures, self.values[:, 0, row], strict=True):
                 name = slots.groups[slots.group[row]] if len(slots.groups) > 1 else measure.name
-                if np.isfinite(values.value[row]):
-                    lines.append(f"{name}: {self._text(values.value[row], row)}")
+                if np.isfinite(value):
+                    lines.append(f"{name}: {self._text(value, row)}")
         return "\n".join(lines)
 
     def _look(self, series: int, style: Style) -> dict[str, Any]:
@@ -185,7 +185,7 @@ class _Bars:
         elsewhere = float(slots.offset(0)) if len(offsets) == 1 else 0.0
         columns = (texts(overlay, name) for name in ("source", "group", "section", "label"))
         for source, group, section, label, *values in zip(
-            *columns, *_Values.of(overlay, "value"), strict=True
+            *columns, *_ranges(overlay, "value"), strict=True
         ):
             if (slot := slots.number.get((section, label))) is None or math.isnan(values[0]):
                 continue
@@ -205,7 +205,7 @@ class _Bars:
         known = here & np.isfinite(self.chance)
         levels, slots = self.chance[known], self.slots
         if len(levels) and np.ptp(levels) < 1e-9:
-            common.add_line(axes, axes.get_xlim(), [levels[0]] * 2, **common.reference_look(style))
+            marks.line(axes, axes.get_xlim(), [levels[0]] * 2, **common.reference_look(style))
         elif len(levels):
             left = slots.x()[known] - slots.width / 2
             right = left + slots.width * slots.parts
@@ -214,16 +214,15 @@ class _Bars:
     def _draw_marks(self, axes: Axes, cap: float, style: Style) -> None:
         left, right = axes.get_xlim()
         for source in self.sources.values():
-            own = [m[2:] for m in self.marks if m.source == source and left < m.slot < right]
-            if own:
+            if own := [m[2:] for m in self.marks if m.source == source and left < m.slot < right]:
                 x, value, low, high = zip(*own, strict=True)
                 marks.intervals(axes, x, low, high, cap, style)
-                common.add_line(axes, x, value, **_mark_look(source, style))
+                marks.line(axes, x, value, **_mark_look(source, style))
 
     def _write_values(self, axes: Axes, here: Any, style: Style) -> None:
         slots, size = self.slots, 0.85 * style.font_size
-        rows = np.flatnonzero(here & np.isfinite(self.values[0].value) & ~self.over).tolist()
-        widest = max((self._text(self.values[0].value[r], r) for r in rows), key=len, default="")
+        rows = np.flatnonzero(here & np.isfinite(self.heights) & ~self.over).tolist()
+        widest = max((self._text(self.heights[r], r) for r in rows), key=len, default="")
         room = slots.bar_points(axes) / (slots.width if len(slots.groups) * slots.parts == 1 else 1)
         if common.text_width(widest, size) > room or len(slots.slot) * slots.parts > _MOST_VALUES:
             return
@@ -235,7 +234,7 @@ class _Bars:
                     continue
                 above = (m.value for m in self.marks if abs(m.x - x) < 0.6 * slots.width)
                 near = [y for y in above if abs(y - value[row]) < 0.08 * self.top]
-                tops = [value[row], high[row], *near]
+                tops = [0, value[row], high[row], *near]
                 text = self._text(value[row], row)
                 marks.number(axes, x, float(np.nanmax(tops)), text, size, 5 if near else 2)
 
@@ -243,7 +242,8 @@ class _Bars:
         if self.measures[0].is_share:
             nearly = 0 < min(value, 1 - value) < 0.005 and self.measures[0] is PASSED
             return f"{value:.3f}" if nearly else f"{value:.2f}"
-        return "over 10¹⁵" if self.over[row] else f"{value:.1f}" if value < 100 else _amount(value)
+        amount = f"{value:.1f}" if value < 100 else _amount(value)
+        return f"over {self.limit}" if self.over[row] else amount
 
 
 def _amount(value: float) -> str:

@@ -6,19 +6,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from numpy.typing import NDArray
 from pandas import DataFrame
 
+from eps_core.base.arrays import Array
 from eps_core.figures import marks
 from eps_core.figures.chart import Chart
+from eps_core.figures.marks import Key
 from eps_core.figures.style import Style
 
-Floats = NDArray[np.float64]
-Key = tuple[Artist, str]  # an entry of a legend
 SHARE_LABEL = "Correct match ratio"
 SHORT_TYPES = {"baseline": "Bsl", "symmetry": "Sym", "transitivity": "Tr", "equivalence": "Eq"}
 _MOST_KEYS = 12
@@ -31,7 +28,7 @@ class DescribedChart(Chart):
     describe: Callable[[int, float, float], str] | None = None
 
 
-def numbers(table: DataFrame, column: str) -> Floats:
+def numbers(table: DataFrame, column: str) -> Array:
     """A column as floats. What is missing, even the whole column, is NaN."""
     if column not in table:
         return np.full(len(table), np.nan)
@@ -68,29 +65,17 @@ def round_up(value: float) -> float:
     return next(step * power for step in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if step * power >= value)
 
 
-def share_axis(axes: Axes, top: float = 1.04) -> None:
-    axes.set_ylim(0, top)
+def share_axis(axes: Axes, top: float = 1.04, bottom: float = 0.0) -> None:
+    axes.set_ylim(bottom, top)
     axes.set_yticks(np.linspace(0, 1, 6))
     axes.spines["left"].set_bounds(0, 1)
 
 
-def label_y(figure: Figure, panels: Sequence[Axes], label: str) -> None:
-    if len(panels) == 1:
-        panels[0].set_ylabel(label)
-    else:
-        figure.supylabel(label)
-
-
-def add_line(axes: Axes, x: Any, y: Any, **look: Any) -> None:
-    """A line or markers that leave the limits and the layout alone."""
-    axes.add_artist(Line2D(x, y, **look)).set_in_layout(False)
-
-
-def add_dashes(axes: Axes, left: Floats, right: Floats, y: Floats, **look: Any) -> None:
+def add_dashes(axes: Axes, left: Array, right: Array, y: Array, **look: Any) -> None:
     """Level strokes, as one artist."""
     gap = np.full(len(y), np.nan)
     xs, ys = np.column_stack([left, right, gap]), np.column_stack([y, y, gap])
-    add_line(axes, xs.ravel(), ys.ravel(), **look)
+    marks.line(axes, xs.ravel(), ys.ravel(), **look)
 
 
 def reference_look(style: Style) -> dict[str, Any]:
@@ -104,19 +89,14 @@ def marker_look(marker: str, size: float, fill: str, edge: str, **more: Any) -> 
     return {**look, "markeredgecolor": edge, "markeredgewidth": size / 6, **more}
 
 
-def line_key(label: str, **look: Any) -> Key:
-    return Line2D([], [], **look), label
-
-
 def interval_key(style: Style) -> Key:
     look = {"marker": "|", "markersize": style.font_size, "markeredgewidth": 0.8}
-    return line_key("95% interval", color=style.ink, linestyle="", **look)
+    return marks.line_key("95% interval", color=style.ink, linestyle="", **look)
 
 
 def add_legend(figure: Figure, series: Sequence[Key], others: Sequence[Key], style: Style) -> None:
     keys = list(series)
     if len(keys) > _MOST_KEYS:
         rest = len(keys) - _MOST_KEYS + 1
-        keys[_MOST_KEYS - 1 :] = [line_key(f"and {rest} more, in order", linestyle="")]
-    keys += others
-    marks.legend(figure, [key[0] for key in keys], [key[1] for key in keys], style)
+        keys[_MOST_KEYS - 1 :] = [marks.line_key(f"and {rest} more, in order", linestyle="")]
+    marks.legend(figure, [*keys, *others], style)

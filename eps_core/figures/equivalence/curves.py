@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 from pandas import DataFrame
 
+from eps_core.base.arrays import Array
+from eps_core.figures import marks
 from eps_core.figures.chart import Chart
 from eps_core.figures.equivalence import common
-from eps_core.figures.equivalence.common import Floats, Key, numbers, texts
-from eps_core.figures.marks import shorten
+from eps_core.figures.equivalence.common import numbers, texts
+from eps_core.figures.marks import Key
 from eps_core.figures.style import Style
 
 FEWEST_LEFT = 0.05  # of a phase's participants; a curve ends where fewer are still training
@@ -41,20 +42,14 @@ def curve_chart(table: DataFrame, name: str, title: str) -> Chart:
     """
     groups = np.array(texts(table, "group"), object)
     names = list(dict.fromkeys(groups))
-    phase, block, correct, ci, people, criteria = (
-        numbers(table, column)
-        for column in ("phase", "block", "correct", "ci", "participants", "criterion")
-    )
+    columns = ("phase", "block", "correct", "ci", "participants")
+    phase, block, correct, ci, people = (numbers(table, column) for column in columns)
     left = np.ones(len(table))
     if "participants" in table:
-        keys = [groups, phase]
-        left = people / table["participants"].groupby(keys).transform("max").to_numpy(float)
+        at_first = table["participants"].groupby([groups, phase]).transform("max")
+        left = people / at_first.to_numpy(float)
     shown, ci = left >= FEWEST_LEFT, np.where(people < _FEWEST_IN_BAND, np.nan, ci)
-    phase_names = np.array(texts(table, "name"), object)
-    spans = _spans(
-        [np.flatnonzero(shown & (phase == number)) for number in np.unique(phase)],
-        phase, phase_names, block, criteria,
-    )  # fmt: skip
+    spans = _spans(table, [np.flatnonzero(shown & (phase == n)) for n in np.unique(phase)])
     thinning = len(names) == 1 and bool((left < 1).any()) and np.nanmax(people) > 1
 
     def draw(figure: Figure, style: Style) -> None:
@@ -73,14 +68,14 @@ def curve_chart(table: DataFrame, name: str, title: str) -> Chart:
             axes.plot(x, y, **style.line(at), markersize=_marker_size(room, style), clip_on=False)
         axes.set(xlabel=_PHASE_LABEL, ylabel=common.SHARE_LABEL)
         labels = names if len(names) > 1 else ["Mean of those in training"]
-        series = [common.line_key(label, **style.line(at)) for at, label in enumerate(labels)]
+        series = [marks.line_key(label, **style.line(at)) for at, label in enumerate(labels)]
         others: list[Key] = []
         if np.isfinite(ci).any():
             colour = style.colour(0) if len(names) == 1 else style.ink
-            others.append((Patch(facecolor=colour, **band), "95% interval"))
+            others.append(marks.patch_key("95% interval", facecolor=colour, **band))
         if thinning:
-            others.append((Patch(facecolor=style.faint), "Share in training"))
-        common.add_legend(figure, series, others + _criterion_key(criteria, style), style)
+            others.append(marks.patch_key("Share in training", facecolor=style.faint))
+        common.add_legend(figure, series, others + _criterion_key(table, style), style)
 
     return Chart(name, title, table, draw, aspect=0.52)
 
@@ -93,12 +88,9 @@ def participant_chart(table: DataFrame, name: str, title: str) -> Chart:
     """
     who, kinds = texts(table, "participant"), np.array(texts(table, "type"), object)
     names = list(dict.fromkeys(who))
-    phase, block, correct, criteria = (
-        numbers(table, column) for column in ("phase", "block", "correct", "criterion")
-    )
-    visits = list(zip(who, phase.tolist(), texts(table, "cycle"), strict=True))
+    block, correct = numbers(table, "block"), numbers(table, "correct")
+    visits = list(zip(who, texts(table, "phase"), texts(table, "cycle"), strict=True))
     runs = [np.array(list(rows)) for _, rows in groupby(range(len(table)), visits.__getitem__)]
-    phase_names = np.array(texts(table, "name"), object)
 
     def draw(figure: Figure, style: Style) -> None:
         panels = list(figure.subplots(len(names), squeeze=False)[:, 0])
@@ -108,7 +100,7 @@ def participant_chart(table: DataFrame, name: str, title: str) -> Chart:
         }
         for axes, person in zip(panels, names, strict=True):
             own = [rows for rows in runs if who[rows[0]] == person]
-            spans = _spans(own, phase, phase_names, block, criteria)
+            spans = _spans(table, own)
             size = _marker_size(_frame(figure, axes, spans, style), style)
             for is_test, look in looks.items():
                 chosen = [at for at, r in enumerate(own) if (kinds[r[0]] == "test") == is_test]
@@ -116,25 +108,24 @@ def participant_chart(table: DataFrame, name: str, title: str) -> Chart:
                 y = _joined([correct[own[at]] for at in chosen])
                 axes.plot(x, y, **look, markersize=max(size, 4 * is_test), clip_on=False)
             if len(names) > 1:
-                axes.set_ylabel(shorten(person, 24))
+                axes.set_ylabel(marks.shorten(person, 24))
         panels[-1].set_xlabel(_PHASE_LABEL)
-        common.label_y(figure, panels, common.SHARE_LABEL)
+        marks.label_y(figure, panels, common.SHARE_LABEL)
         keys = [
-            common.line_key("Test" if is_test else "Training", **looks[is_test])
+            marks.line_key("Test" if is_test else "Training", **looks[is_test])
             for is_test in sorted(set(kinds == "test"))
         ]
-        common.add_legend(figure, keys, _criterion_key(criteria, style), style)
+        common.add_legend(figure, keys, _criterion_key(table, style), style)
 
     return Chart(name, title, table, draw, aspect=max(0.5, 0.15 + 0.27 * len(names)))
 
 
-def _spans(
-    runs: Sequence[Any], phase: Floats, names: Any, block: Floats, criteria: Floats
-) -> list[_Span]:
+def _spans(table: DataFrame, runs: Sequence[Array]) -> list[_Span]:
     """A name or a criterion is given only where all of a run's rows agree on it."""
-    spans, start = [], 0.0
+    phase, block, criteria = (numbers(table, column) for column in ("phase", "block", "criterion"))
+    names, spans, start = texts(table, "name"), [], 0.0
     for rows in runs:
-        called, asked = set(names[rows]), np.unique(criteria[rows])
+        called, asked = {names[row] for row in rows}, np.unique(criteria[rows])
         blocks = int(block[rows].max())
         name = called.pop() if len(called) == 1 else ""
         criterion = float(asked[0]) if len(asked) == 1 else math.nan
@@ -170,27 +161,24 @@ def _number_blocks(axes: Axes, spans: list[_Span], room: float, size: float) -> 
 
 def _captions(spans: list[_Span], room: float, size: float) -> list[str]:
     """The phases' names as far as they fit. If many do not, all go by their numbers."""
-    names, numbered = [], []
+    names, numbered, words = [], [], []
     for span in spans:
         width = (span.blocks + 1) * room - 2
         short = span.name.removeprefix("Train ").removeprefix("Test ")
         options = [span.name, short, common.SHORT_TYPES.get(short.lower(), "")]
         if width > 2.6 * size and not re.match(r"[A-Z][A-Z\d]", short):  # a cut list would mislead
-            options.append(shorten(short, int(width / (0.62 * size))))
+            options.append(marks.shorten(short, int(width / (0.62 * size))))
         names.append(common.first_that_fits([text for text in options if text], width, size))
         numbered.append(common.first_that_fits([str(span.phase)], width + 2, size))
-    words = [f"Phase {span.phase}" for span in spans]
-    if all(
-        common.text_width(w, size) < (s.blocks + 1) * room
-        for w, s in zip(words, spans, strict=True)
-    ):
-        numbered = words
+        if common.text_width(word := f"Phase {span.phase}", size) < (span.blocks + 1) * room:
+            words.append(word)
+    numbered = words if len(words) == len(spans) else numbered
     if names.count("") > len(spans) / 4:
         return numbered
     return [name or number for name, number in zip(names, numbered, strict=True)]
 
 
-def _joined(parts: Sequence[Floats]) -> Floats:
+def _joined(parts: Sequence[Array]) -> Array:
     """One line with gaps, since points are not joined across a change of phase."""
     return np.concatenate([np.empty(0), *(np.append(part, np.nan) for part in parts)])
 
@@ -199,6 +187,6 @@ def _marker_size(room: float, style: Style) -> float:
     return min(0.45 * style.font_size, max(1.5, 0.7 * room))
 
 
-def _criterion_key(criteria: Floats, style: Style) -> list[Key]:
-    key = common.line_key("Criterion", **common.reference_look(style))
-    return [key] if np.isfinite(criteria).any() else []
+def _criterion_key(table: DataFrame, style: Style) -> list[Key]:
+    key = marks.line_key("Criterion", **common.reference_look(style))
+    return [key] if np.isfinite(numbers(table, "criterion")).any() else []

@@ -26,8 +26,8 @@ def difference_chart(table: DataFrame, name: str, title: str, banded: bool = Fal
         for axes in panels:
             axes.set_ylim(-reach, reach)
             axes.axhline(0, color=style.ink, linewidth=0.8)
-        common.label_y(figure, panels, "Change in correct match ratio")
-        series = [common.line_key(text, **look(at, style)) for at, text in enumerate(names)]
+        marks.label_y(figure, panels, "Change in correct match ratio")
+        series = [marks.line_key(text, **look(at, style)) for at, text in enumerate(names)]
         common.add_legend(figure, series, [common.interval_key(style)], style)
 
     def layer(figure: Figure, style: Style) -> None:
@@ -37,6 +37,6 @@ def difference_chart(table: DataFrame, name: str, title: str, banded: bool = Fal
             marks.intervals(axes, x[here], low[here], high[here], cap, style)
             for group in range(len(slots.groups)):
                 own = here & (slots.group == group)
-                common.add_line(axes, x[own], value[own], **look(group, style), zorder=4)
+                marks.line(axes, x[own], value[own], **look(group, style), zorder=4)
 
     return Chart(name, title, table, draw, layer, (slots.key, reach), slots.aspect)

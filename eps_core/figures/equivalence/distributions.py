@@ -9,15 +9,14 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch, PathPatch
-from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 from pandas import DataFrame
 
+from eps_core.base.arrays import Array
 from eps_core.figures import marks
 from eps_core.figures.chart import Chart
 from eps_core.figures.equivalence import common
-from eps_core.figures.equivalence.common import Floats, Key, numbers, texts
+from eps_core.figures.equivalence.common import numbers, texts
 from eps_core.figures.equivalence.slots import Slots
 from eps_core.figures.style import Style
 
@@ -47,19 +46,19 @@ def score_chart(table: DataFrame, name: str, title: str) -> Chart:
             common.share_axis(axes, 1.06)
             if chance is not None:
                 axes.axhline(chance, **common.reference_look(style))
-        common.label_y(figure, panels, common.SHARE_LABEL)
+        marks.label_y(figure, panels, common.SHARE_LABEL)
         names = slots.groups if len(slots.groups) > 1 else ()
-        series: list[Key] = [(Patch(**style.bar(at)), text) for at, text in enumerate(names)]
-        others = [common.line_key("Mean", color=style.ink, **mean_look)]
-        if any(dotted):
-            others.insert(
-                0, common.line_key("One participant", **_dot_look(style, 0.5 * style.font_size))
-            )
+        series = [marks.patch_key(text, **style.bar(at)) for at, text in enumerate(names)]
+        others = []
         if not all(dotted):
             fill = style.bar(0) if not names else {"facecolor": style.muted}
-            others.insert(0, (Patch(**fill), "Width: share with that score"))
+            others.append(marks.patch_key("Width: share with that score", **fill))
+        if any(dotted):
+            dot = _dot_look(style, 0.5 * style.font_size)
+            others.append(marks.line_key("One participant", **dot))
+        others.append(marks.line_key("Mean", color=style.ink, **mean_look))
         if chance is not None:
-            others.append(common.line_key("Chance", **common.reference_look(style)))
+            others.append(marks.line_key("Chance", **common.reference_look(style)))
         common.add_legend(figure, series, others, style)
 
     def layer(figure: Figure, style: Style) -> None:
@@ -75,11 +74,11 @@ def score_chart(table: DataFrame, name: str, title: str) -> Chart:
                     size = min(0.5 * style.font_size, max(2.0, slots.bar_points(axes) / 4))
                     step = min(0.2, 1.25 * size / slots.bar_points(axes))
                     shifts, ys = _swarm(np.repeat(scores[rows], counts[rows].astype(int)), step)
-                    common.add_line(axes, x + shifts * width, ys, **_dot_look(style, size))
+                    marks.line(axes, x + shifts * width, ys, **_dot_look(style, size))
                 else:
                     _draw_shape(axes, x, width, scores[rows], counts[rows], look)
                 ends = [x - width / 2, x + width / 2]
-                common.add_line(axes, ends, [mean, mean], color=style.ink, **mean_look)
+                marks.line(axes, ends, [mean, mean], color=style.ink, **mean_look)
 
     key = (slots.key, any(dotted), all(dotted), chance)
     return Chart(name, title, table, draw, layer, key, slots.aspect)
@@ -115,7 +114,8 @@ def spread_chart(table: DataFrame, name: str, title: str, block_size: int = 1) -
             if own.any():
                 some = height > 0
                 left, right = centres[some] - 0.46 * width, centres[some] + 0.46 * width
-                _boxes(axes, left, right, floor + 0 * left, floor + height[some], style.bar(at))
+                top = floor + height[some]
+                marks.boxes(axes, left, right, floor, top, clip_on=False, **style.bar(at))
                 median = np.quantile(trials[own], 0.5, weights=counts[own], method="inverted_cdf")
                 axes.plot([median] * 2, [floor, floor + room], **median_look)
         margin = max(width, (8 * width - np.ptp(edges)) / 2)
@@ -133,16 +133,16 @@ def spread_chart(table: DataFrame, name: str, title: str, block_size: int = 1) -
             axes.set_yticks(np.arange(len(names))[::-step] + 0.4, labels[::step])
             axes.set(ylim=(0, len(names)), ylabel="Share of each group")
             axes.tick_params(axis="y", length=0)
-        common.add_legend(figure, [], [common.line_key("Median", **median_look)], style)
+        common.add_legend(figure, [], [marks.line_key("Median", **median_look)], style)
 
     return Chart(name, title, table, draw, aspect=min(1.2, max(0.5, 0.2 + 0.1 * len(names))))
 
 
-def _counts(table: DataFrame) -> Floats:
+def _counts(table: DataFrame) -> Array:
     return numbers(table, "participants") if "participants" in table else np.ones(len(table))
 
 
-def _edges(values: Floats, unit: float, most: int, least: float = 0.0) -> Floats:
+def _edges(values: Array, unit: float, most: int, least: float = 0.0) -> Array:
     """Bins that each hold equally many multiples of `unit`, lest they show false gaps."""
     low, high = values.min(), values.max()
     width = unit * max(1, math.ceil(max(least, (high - low) / most) / unit - 1e-9))
@@ -151,7 +151,7 @@ def _edges(values: Floats, unit: float, most: int, least: float = 0.0) -> Floats
 
 
 def _draw_shape(
-    axes: Axes, x: float, width: float, scores: Floats, counts: Floats, look: dict[str, Any]
+    axes: Axes, x: float, width: float, scores: Array, counts: Array, look: dict[str, Any]
 ) -> None:
     gaps = np.diff(np.unique(scores.round(9)))
     unit = max(1e-4, gaps.min()) if len(gaps) else 1 / _SCORE_BINS
@@ -161,18 +161,10 @@ def _draw_shape(
     half = width / 2 * np.maximum(tally[tally > 0] / tally.max(), 0.01)
     thick = min(0.025, 0.44 * (edges[1] - edges[0]))
     look = {**look, "linewidth": look["linewidth"] / 3}
-    _boxes(axes, x - half, x + half, middle - thick, middle + thick, look)
+    marks.boxes(axes, x - half, x + half, middle - thick, middle + thick, clip_on=False, **look)
 
 
-def _boxes(
-    axes: Axes, left: Floats, right: Floats, bottom: Floats, top: Floats, look: dict[str, Any]
-) -> None:
-    corners = np.array([(left, bottom), (left, top), (right, top), (right, bottom)])
-    path = Path.make_compound_path_from_polys(corners.transpose(2, 0, 1))
-    axes.add_artist(PathPatch(path, clip_on=False, **look)).set_in_layout(False)
-
-
-def _swarm(scores: Floats, step: float) -> tuple[Floats, Floats]:
+def _swarm(scores: Array, step: float) -> tuple[Array, Array]:
     """Shifts, in bar widths, that set near-equal scores side by side."""
     ordered, shifts = np.sort(scores), np.zeros(len(scores))
     levels = np.round(ordered / 0.025)

@@ -1,8 +1,8 @@
 """Heat maps of shares between stimuli or between sets, a panel for each group."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -10,11 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from pandas import DataFrame
 
+from eps_core.base.arrays import Array
 from eps_core.equivalence.stimuli import Stimulus
+from eps_core.figures import marks
 from eps_core.figures.chart import Chart
 from eps_core.figures.equivalence import common
-from eps_core.figures.equivalence.common import Floats, numbers, texts
-from eps_core.figures.marks import shorten
+from eps_core.figures.equivalence.common import numbers, texts
 from eps_core.figures.style import Style
 
 MOST_PANELS = 12
@@ -61,21 +62,20 @@ def heat_map(
 
         wide = max(range(1, count + 1), key=side)
         cell = max(side(wide), 10.0) / len(across)
-        grid = figure.subplots(math.ceil(count / wide), wide, squeeze=False).ravel()
-        for spare in grid[count:]:
-            spare.remove()
-        for at, axes in enumerate(grid[:count]):
+        grid = marks.panels(figure, count, wide)
+        for at, axes in enumerate(grid):
             mesh = _draw_cells(axes, values[at], answers[at] == 1, cell, style)
             _label(axes.xaxis, across, cell, style)
             _label(axes.yaxis, rows, cell, style)
-            axes.set_title(shorten(titles[at], max(8, int(side(wide) / 0.55 / style.font_size))))
+            letters = max(8, int(side(wide) / 0.55 / style.font_size))
+            axes.set_title(marks.shorten(titles[at], letters))
             axes.set_ylabel(labels[0] if at % wide == 0 else "")
             axes.set_xlabel(labels[1] if at + wide >= count else "")
-        bar = figure.colorbar(mesh, ax=list(grid[:count]), label=labels[2], aspect=25, pad=0.03)
+        bar = figure.colorbar(mesh, ax=grid, label=labels[2], aspect=25, pad=0.03)
         bar.ax.spines["outline"].set_linewidth(0.5)
-        keys = [common.line_key(note, linestyle="") for note in notes]
+        keys = [marks.line_key(note, linestyle="") for note in notes]
         if (answers == 1).any():
-            keys.insert(0, common.line_key("Right answer", **_answer_look(0.45 * style.font_size)))
+            keys.insert(0, marks.line_key("Right answer", **_answer_look(0.45 * style.font_size)))
         common.add_legend(figure, [], keys, style)
 
     def describe(axes: int, at_x: float, at_y: float) -> str:
@@ -101,7 +101,7 @@ def _axis(names: list[str]) -> tuple[list[str], Any]:
     return ordered, np.array([place[name] for name in names], int)
 
 
-def _draw_cells(axes: Axes, values: Floats, answers: Any, cell: float, style: Style) -> Any:
+def _draw_cells(axes: Axes, values: Array, answers: Any, cell: float, style: Style) -> Any:
     # An empty cell is hatched, as no shade would tell it from 0 in every palette.
     axes.patch.set(hatch="////", edgecolor=style.faint, linewidth=0)
     mesh = axes.pcolormesh(
@@ -116,7 +116,7 @@ def _draw_cells(axes: Axes, values: Floats, answers: Any, cell: float, style: St
         y, x = np.nonzero(answers)
         inset = 0.16 if written else 0.5
         dot = min(0.45 * style.font_size, cell * (0.2 if written else 0.4))
-        common.add_line(axes, x + 1 - inset, y + inset, **_answer_look(dot))
+        marks.line(axes, x + 1 - inset, y + inset, **_answer_look(dot))
     if written:
         for row, column in np.argwhere(np.isfinite(values)).tolist():
             value = values[row, column]
@@ -132,10 +132,9 @@ def _draw_cells(axes: Axes, values: Floats, answers: Any, cell: float, style: St
 def _label(axis: Any, names: list[str], cell: float, style: Style) -> None:
     """Name each stimulus, or only each set where they would not fit."""
     size, upright = 0.92 * style.font_size, axis.axis_name == "x"
-    sets = [
-        len(list(members)) for _, members in groupby(names, lambda name: _stimulus(name).letter)
-    ]
-    ends = np.cumsum(sets)
+    sets = Counter(_stimulus(name).letter for name in names)
+    sizes = np.array(list(sets.values()))
+    ends = sizes.cumsum()
     axis.set_tick_params(length=0)
     if cell >= size:
         axis.set_ticks(np.arange(len(names)) + 0.5, names)
@@ -143,8 +142,7 @@ def _label(axis: Any, names: list[str], cell: float, style: Style) -> None:
             axis.set_tick_params(rotation=90)
     else:
         step = math.ceil(0.9 * size * len(sets) / (cell * len(names)))
-        letters = [_stimulus(names[end - 1]).letter for end in ends]
-        axis.set_ticks((ends - np.array(sets) / 2)[::step], letters[::step])
+        axis.set_ticks((ends - sizes / 2)[::step], list(sets)[::step])
     if len(sets) < len(names):
         for end in ends[:-1]:
             line = axis.axes.axvline if upright else axis.axes.axhline

@@ -4,21 +4,16 @@ import math
 import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 from pandas import DataFrame
 
-from eps_core.figures.equivalence.common import (
-    SHORT_TYPES,
-    Floats,
-    first_that_fits,
-    plot_width,
-    text_width,
-    texts,
-)
+from eps_core.base.arrays import Array
+from eps_core.figures.equivalence import common
+from eps_core.figures.equivalence.common import text_width, texts
 from eps_core.figures.marks import shorten
 from eps_core.figures.style import Style
 
@@ -59,16 +54,16 @@ class Slots:
     def aspect(self) -> float:
         return min(1.3, 0.25 + 0.27 * self._rows(_PAPER_WIDTH, 9.0))
 
-    def x(self, part: int = 0) -> Floats:
+    def x(self, part: int = 0) -> Array:
         """The centre of each row's bar."""
         return np.asarray(self.slot + self.offset(self.group, part), float)
 
-    def offset(self, group: int | NDArray[np.int_], part: int = 0) -> Floats:
+    def offset(self, group: int | Array, part: int = 0) -> Array:
         return np.asarray((group * self.parts + part + 0.5) * self.width - self._filled / 2)
 
     def frame(self, figure: Figure, style: Style) -> list[Axes]:
         """Labelled axes. A long run of slots is folded into as many rows as it needs and fit."""
-        width, count = plot_width(figure, style), max(1, len(self.places))
+        width, count = common.plot_width(figure, style), max(1, len(self.places))
         fitting = int((figure.get_figheight() * 72 / style.font_size - 3.5) / _LOWEST_ROW)
         each = math.ceil(count / max(1, min(self._rows(width, style.font_size), fitting)))
         starts = range(0, count, each)
@@ -83,7 +78,7 @@ class Slots:
             self._caption(axes, shown, room, style)
         return panels
 
-    def panels(self, figure: Figure) -> Iterator[tuple[Axes, NDArray[np.bool_]]]:
+    def panels(self, figure: Figure) -> Iterator[tuple[Axes, Array]]:
         """Each row of the frame, and which of the table's rows lie in it."""
         for axes in figure.axes:
             left, right = axes.get_xlim()
@@ -92,8 +87,7 @@ class Slots:
     def bar_points(self, axes: Axes) -> float:
         """How wide a bar is, on paper."""
         left, right = axes.get_xlim()
-        figure = axes.get_figure(root=True)
-        assert figure is not None
+        figure: Any = axes.figure
         return float((figure.get_figwidth() * 72 - 55) * self.width / (right - left))
 
     def _rows(self, width: float, font_size: float) -> int:
@@ -104,18 +98,18 @@ class Slots:
         size, lift = 0.92 * style.font_size, 3.0
         above = axes.get_xaxis_transform()
 
-        def write(text: str, run: list[int], **look: str) -> None:
+        def write(text: str, run: list[int], **look: Any) -> None:
             place = ((run[0] + run[-1]) / 2, 1.0)
             axes.annotate(
                 text, place, (0, lift), above, "offset points",
-                ha="center", va="bottom", size=size, annotation_clip=False, **look,  # type: ignore[arg-type]
+                ha="center", va="bottom", size=size, annotation_clip=False, **look,
             )  # fmt: skip
 
         if any(self.bands):
             for (_, kind), slots in groupby(shown, lambda at: (self.places[at][0], self.bands[at])):
                 run = list(slots)
-                names = [kind.capitalize(), SHORT_TYPES.get(kind, "")]
-                write(first_that_fits(names, len(run) * room, size), run, color=style.muted)
+                names = [kind.capitalize(), common.SHORT_TYPES.get(kind, "")]
+                write(common.first_that_fits(names, len(run) * room, size), run, color=style.muted)
                 ends = [run[0] - 0.4, run[-1] + 0.4]
                 axes.plot(ends, [1, 1], transform=above, color=style.muted, lw=0.7, clip_on=False)
             lift += 1.4 * size
@@ -149,17 +143,14 @@ def _label_slots(axes: Axes, shown: range, labels: list[str], room: float, style
     axes.tick_params(axis="x", length=0)
     letters = max(1, int(room / (0.6 * size)))
     wrapped = [textwrap.wrap(label[:200], letters, break_long_words=False) for label in labels]
-    if all(
-        len(lines) <= 3 and all(text_width(line, size) <= room - 2 for line in lines)
-        for lines in wrapped
-    ):
+    narrow = all(text_width(line, size) <= room - 2 for lines in wrapped for line in lines)
+    if narrow and all(len(lines) <= 3 for lines in wrapped):
         axes.set_xticks(shown, ["\n".join(lines) for lines in wrapped])
     elif room < 2 * size or max(map(len, labels)) <= 4:
         size = max(0.65 * style.font_size, min(size, room))
         step = math.ceil(size / room)
-        axes.set_xticks(
-            shown[::step], [shorten(text, 18) for text in labels[::step]], rotation=90, size=size
-        )
+        short = [shorten(text, 18) for text in labels]
+        axes.set_xticks(shown[::step], short[::step], rotation=90, size=size)
     else:
         short = [shorten(text, 24) for text in labels]
         axes.set_xticks(shown, short, rotation=40, ha="right", rotation_mode="anchor")

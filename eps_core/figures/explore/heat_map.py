@@ -1,47 +1,33 @@
 """A sweep over two settings as a heat map. Its data coordinates are steps, from 0."""
 
-from collections.abc import Sequence
-
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from pandas import DataFrame
 
 from eps_core.figures import marks
 from eps_core.figures.chart import Chart
 from eps_core.figures.explore import surfaces
-from eps_core.figures.explore.surfaces import Panel, Quantity, Scale, Series
+from eps_core.figures.explore.surfaces import Series, Surface
 from eps_core.figures.style import Style
 
 _MOST_NUMBERS = 150  # printed in cells
 _MOST_AS_SHAPES = 2500  # a finer grid goes into a PDF or SVG as an image
 
 
-def heat_map(
-    name: str,
-    title: str,
-    table: DataFrame,
-    scales: tuple[Scale, Scale],
-    panels: Sequence[Panel],
-    quantity: Quantity,
-    chosen: tuple[int, int] | None = None,
-) -> Chart:
-    """Each panel has one series. The cell `chosen` is outlined."""
-    (x, y), found = scales, surfaces.marks_in(panels)
-    limits = surfaces.round_limits([panel.series[0].mean for panel in panels], quantity)
-    titles, size = [panel.title for panel in panels], len(x.names) * len(y.names)
-    rows, columns = surfaces.panel_shape(len(panels))
+def heat_map(name: str, title: str, table: DataFrame, surface: Surface) -> Chart:
+    (x, y), panels, found = surface.scales, surface.panels, surface.marks
+    limits = surfaces.round_limits([panel.series[0].mean for panel in panels], surface.share)
+    (rows, columns), size = surface.shape, len(x.names) * len(y.names)
 
     def colours(style: Style) -> ScalarMappable:
-        return ScalarMappable(Normalize(*limits), colormaps[style.sequential])
+        return ScalarMappable(Normalize(*limits), style.sequential)
 
     def draw(figure: Figure, style: Style) -> None:
-        grid = surfaces.panel_grid(figure, titles, style)
+        grid = surface.frame(figure, y.label, style)
         lines = figure.get_figheight() * 72 / style.font_size
         steps = surfaces.spaced_steps(len(y.names), int(0.4 * lines / rows))
         for axes in grid:
@@ -51,10 +37,9 @@ def heat_map(
             axes.set(xlim=(-0.5, len(x.names) - 0.5), ylim=(-0.5, len(y.names) - 0.5))
             axes.set_facecolor(style.faint)
             axes.spines[:].set_visible(style.greyscale)
-        surfaces.label_axes(figure, grid, x.label, y.label)
-        bar = figure.colorbar(colours(style), ax=grid, label=quantity.label, pad=0.02, aspect=28)
+        bar = figure.colorbar(colours(style), ax=grid, label=surface.label, pad=0.02, aspect=28)
         bar.outline.set_visible(style.greyscale)
-        marks.legend(figure, *surfaces.mark_legend(found, style), style)
+        marks.legend(figure, surfaces.mark_keys(found, style), style)
 
     def layer(figure: Figure, style: Style) -> None:
         mapping = colours(style)
@@ -74,16 +59,15 @@ def heat_map(
                 look = surfaces.mark_look(mark, style)
                 look["markersize"] = min(6, 0.6 * min(wide, tall))
                 across, up = np.nonzero(series.marks == mark)
-                axes.add_line(Line2D(across, up, zorder=3, **look))
-            if chosen is not None:
-                corner = (chosen[0] - 0.5, chosen[1] - 0.5)
+                marks.line(axes, across, up, zorder=3, **look)
+            if surface.chosen:
+                corner = (surface.chosen[0] - 0.5, surface.chosen[1] - 0.5)
                 for ink, width in (("black", 3.2), ("white", 1.4)):
                     outline = Rectangle(corner, 1, 1, fill=False, edgecolor=ink, linewidth=width)
                     axes.add_artist(outline).set_zorder(4)
 
-    frame = (scales, tuple(titles), quantity, limits, found)
     aspect = 0.66 if len(panels) == 1 else 0.16 + rows * 0.68 / columns
-    return Chart(name, title, table, draw, layer, frame, aspect)
+    return Chart(name, title, table, draw, layer, (surface.key, limits), aspect)
 
 
 def _print_numbers(axes: Axes, series: Series, mapping: ScalarMappable, style: Style) -> None:
@@ -92,6 +76,5 @@ def _print_numbers(axes: Axes, series: Series, mapping: ScalarMappable, style: S
         red, green, blue, _ = mapping.cmap(mapping.norm(value))
         ink = "black" if 0.3 * red + 0.59 * green + 0.11 * blue > 0.5 else "white"
         text = f"{value:.2f}" if abs(value) < 10 else f"{value:.0f}"
-        axes.text(
-            x, y, text, color=ink, ha="center", va="center", size=0.88 * style.font_size
-        ).set_in_layout(False)
+        label = axes.text(x, y, text, color=ink, size=0.88 * style.font_size)
+        label.set(ha="center", va="center", in_layout=False)

@@ -3,8 +3,6 @@
 from typing import Any
 
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from pandas import DataFrame
 
@@ -29,7 +27,7 @@ def power_chart(title: str, table: DataFrame, aim: float, needed: int | None) ->
         if needed is not None:
             reached = float(table.loc[table["n"] == needed, "power"].iloc[0])
             look: dict[str, Any] = {"color": style.ink, "linewidth": 0.9, "linestyle": ":"}
-            axes.add_line(Line2D([needed] * 2, [0, reached], marker="o", markevery=[1], **look))
+            marks.line(axes, [needed] * 2, [0, reached], marker="o", markevery=[1], **look)
             side = -1 if needed > 0.8 * last else 1
             axes.annotate(
                 f"n = {needed}", (needed, 0), (5 * side, 6), textcoords="offset points",
@@ -40,11 +38,8 @@ def power_chart(title: str, table: DataFrame, aim: float, needed: int | None) ->
         axes.xaxis.set_major_locator(MaxNLocator(10, integer=True, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(axis="y")
-        names = [
-            "If people behave as the model does",
-            "Simulation error (95%)",
-            f"{aim:.0%} chance",
-        ]
-        marks.legend(figure, [curve, Patch(**band), line], names, style)
+        error = marks.patch_key("Simulation error (95%)", **band)
+        keys = [(curve, "If people behave as the model does"), error, (line, f"{aim:.0%} chance")]
+        marks.legend(figure, keys, style)
 
     return Chart("power", title, table, draw)

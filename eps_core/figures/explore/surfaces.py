@@ -9,14 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
-from numpy.typing import NDArray
 
-from eps_core.figures.marks import shorten
+from eps_core.base.arrays import Array
+from eps_core.figures.marks import Key, label_y, line_key, shorten
 from eps_core.figures.style import Style
-
-Floats = NDArray[np.float64]
 
 # What a point may be, besides 0 for an ordinary one.
 INVALID, NOBODY, FEW = 1, 2, 3
@@ -38,20 +35,15 @@ class Scale(NamedTuple):
     whole: bool = False
 
 
-class Quantity(NamedTuple):
-    label: str
-    share: bool  # runs from 0 to 1
-
-
 @dataclass(frozen=True, eq=False)
 class Series:
     """Arrays over [x], or over [x, y] in a heat map. Cells that have not run are NaN."""
 
     name: str
-    mean: Floats
-    low: Floats
-    high: Floats
-    marks: NDArray[np.int8]
+    mean: Array
+    low: Array
+    high: Array
+    marks: Array
 
     def along(self, y: int, name: str) -> "Series":
         return Series(name, self.mean[:, y], self.low[:, y], self.high[:, y], self.marks[:, y])
@@ -62,9 +54,47 @@ class Panel(NamedTuple):
     series: tuple[Series, ...]
 
 
-def marks_in(panels: Sequence[Panel]) -> tuple[int, ...]:
-    every = [series for panel in panels for series in panel.series]
-    return tuple(mark for mark in MARKS if any((series.marks == mark).any() for series in every))
+class Surface(NamedTuple):
+    """All that a chart draws. Every panel has the same series, and in a heat map only one."""
+
+    scales: tuple[Scale, ...]
+    panels: Sequence[Panel]
+    label: str  # of what is measured
+    share: bool  # that runs from 0 to 1
+    chosen: Sequence[int]  # the steps of a cell to mark, if any
+
+    @property
+    def marks(self) -> tuple[int, ...]:
+        every = [series for panel in self.panels for series in panel.series]
+        return tuple(mark for mark in MARKS if any((one.marks == mark).any() for one in every))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Rows and columns of panels."""
+        rows = 1 if len(self.panels) <= 3 else 2 if len(self.panels) <= 8 else 3
+        return rows, math.ceil(len(self.panels) / rows)
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return self.scales, tuple(panel.title for panel in self.panels), self.label, self.marks
+
+    def frame(self, figure: Figure, y_label: str, style: Style) -> list[Axes]:
+        """Panels that share their axes, with tick labels on the outer ones, and each label once."""
+        (rows, columns), count = self.shape, len(self.panels)
+        letters = max(10, int(letters_across(figure, style) / columns * 0.8))
+        grid: list[Axes] = []
+        for index, panel in enumerate(self.panels):
+            first = grid[0] if grid else None
+            axes = figure.add_subplot(rows, columns, index + 1, sharex=first, sharey=first)
+            axes.set_title(textwrap.fill(shorten(panel.title, 2 * letters), letters))
+            axes.tick_params(labelleft=index % columns == 0, labelbottom=index + columns >= count)
+            grid.append(axes)
+        label_y(figure, grid, y_label)
+        # A label of the whole figure would share its place with the legend.
+        lowest = grid[(rows - 1) * columns :]
+        for axes in lowest if len(lowest) == 2 else [lowest[(len(lowest) - 1) // 2]]:
+            axes.set_xlabel(self.scales[0].label)
+        return grid
 
 
 def mark_look(mark: int, style: Style) -> dict[str, Any]:
@@ -74,17 +104,17 @@ def mark_look(mark: int, style: Style) -> dict[str, Any]:
     }  # fmt: skip
 
 
-def mark_legend(marks: Sequence[int], style: Style) -> tuple[list[Line2D], list[str]]:
-    return [Line2D([], [], **mark_look(m, style)) for m in marks], [MARKS[m][1] for m in marks]
+def mark_keys(marks: Sequence[int], style: Style) -> list[Key]:
+    return [line_key(MARKS[mark][1], **mark_look(mark, style)) for mark in marks]
 
 
-def round_limits(values: Sequence[Floats], quantity: Quantity) -> tuple[float, float]:
+def round_limits(values: Sequence[Array], share: bool) -> tuple[float, float]:
     """Round numbers that span the values, so that the frame seldom moves as cells arrive."""
     known = np.concatenate([array[np.isfinite(array)] for array in values] or [np.empty(0)])
     if not len(known):
         return 0.0, 1.0
     low, high = float(known.min()), float(known.max())
-    if quantity.share:
+    if share:
         low, high = max(0, math.floor(10 * low) / 10), min(1, math.ceil(10 * high) / 10)
         low = max(0.0, min(low, round(high - _LEAST_SPAN, 1)))
         return low, max(high, round(low + _LEAST_SPAN, 1))
@@ -92,39 +122,6 @@ def round_limits(values: Sequence[Floats], quantity: Quantity) -> tuple[float, f
         low, high = low - 0.1 * (abs(low) or 1), high + 0.1 * (abs(high) or 1)
     ticks = np.asarray(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high))
     return float(ticks[0]), float(ticks[-1])
-
-
-def panel_shape(count: int) -> tuple[int, int]:
-    """Rows and columns."""
-    rows = 1 if count <= 3 else 2 if count <= 8 else 3
-    return rows, math.ceil(count / rows)
-
-
-def panel_grid(figure: Figure, titles: Sequence[str], style: Style) -> list[Axes]:
-    """Panels that share their axes, with tick labels on the outer ones."""
-    rows, columns = panel_shape(len(titles))
-    letters = max(10, int(letters_across(figure, style) / columns * 0.8))
-    grid: list[Axes] = []
-    for index, title in enumerate(titles):
-        first = grid[0] if grid else None
-        axes = figure.add_subplot(rows, columns, index + 1, sharex=first, sharey=first)
-        axes.set_title(textwrap.fill(shorten(title, 2 * letters), letters))
-        axes.tick_params(labelleft=index % columns == 0, labelbottom=index + columns >= len(titles))
-        grid.append(axes)
-    return grid
-
-
-def label_axes(figure: Figure, grid: Sequence[Axes], x: str, y: str) -> None:
-    """Each label once, on the middle of the outer panels."""
-    rows, columns = panel_shape(len(grid))
-    if len(grid) == 1:
-        grid[0].set_ylabel(y)
-    else:
-        figure.supylabel(y)
-    # A label of the whole figure would share its place with the legend.
-    lowest = grid[(rows - 1) * columns :]
-    for axes in lowest if len(lowest) == 2 else [lowest[(len(lowest) - 1) // 2]]:
-        axes.set_xlabel(x)
 
 
 def name_steps(axes: Axes, names: Sequence[str], room: float) -> None:

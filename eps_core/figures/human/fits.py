@@ -14,10 +14,10 @@ from pandas import DataFrame
 from eps_core.base.numbers import show_number
 from eps_core.base.parameter import Parameter
 from eps_core.equivalence.design.relations import TYPES
+from eps_core.figures import marks
 from eps_core.figures.chart import Chart
 from eps_core.figures.equivalence import common
 from eps_core.figures.equivalence.common import numbers, texts
-from eps_core.figures.marks import shorten
 from eps_core.figures.style import Style
 
 _MOST_POINTS = 3000
@@ -42,10 +42,10 @@ def scatter_chart(table: DataFrame, name: str, title: str) -> Chart:
                     look["markerfacecolor"] = "none"
                 axes.plot(x[own], y[own], **look, alpha=1 if len(x) < 200 else 0.5, clip_on=False)
                 label = "Training block" if kind == "training" else kind.capitalize() or "Test"
-                keys.append(common.line_key(label, **look))
+                keys.append(marks.line_key(label, **look))
         axes.set(xlim=(0, 1.02), ylim=(0, 1.02), box_aspect=1)
         axes.set(xlabel="Predicted share correct", ylabel="Observed share correct")
-        keys.append(common.line_key("Perfect fit", **common.reference_look(style)))
+        keys.append(marks.line_key("Perfect fit", **common.reference_look(style)))
         axes.legend(*zip(*keys, strict=True), loc="center left", bbox_to_anchor=(1.04, 0.5))
 
     return Chart(name, title, table, draw, aspect=0.62)
@@ -72,11 +72,8 @@ def course_chart(table: DataFrame, name: str, title: str) -> Chart:
                 axes.axvline(rows[0] - 0.5, color=style.faint, linewidth=1, zorder=0)
             phase, _, _, called = visits[rows[0]]
             short = called.removeprefix("Train ").removeprefix("Test ")
-            caption = common.first_that_fits(
-                [called, short, shorten(short, 6), shorten(short, 3), phase],
-                len(rows) * room - 2,
-                size,
-            )
+            options = [called, short, marks.shorten(short, 6), marks.shorten(short, 3), phase]
+            caption = common.first_that_fits(options, len(rows) * room - 2, size)
             axes.text((rows[0] + rows[-1]) / 2, 1.055, caption, ha="center", size=size)
         axes.plot(observed, **people, clip_on=False)
         common.share_axis(axes)
@@ -85,7 +82,7 @@ def course_chart(table: DataFrame, name: str, title: str) -> Chart:
         axes.set_xticks(range(len(table))[::step], labels[::step], rotation=90 * (widest > room))
         axes.set(xlim=(-0.6, len(table) - 0.4), ylabel=common.SHARE_LABEL)
         axes.set_xlabel("Training block, or relation tested")
-        keys = [common.line_key("Observed", **people), common.line_key("Predicted", **model)]
+        keys = [marks.line_key("Observed", **people), marks.line_key("Predicted", **model)]
         common.add_legend(figure, keys, [], style)
 
     return Chart(name, title, table, draw, aspect=0.5)
@@ -98,8 +95,9 @@ def estimates_chart(
     pairs = list(zip(texts(table, "participant"), texts(table, "group"), strict=True))
     people = {pair: at for at, pair in enumerate(dict.fromkeys(pairs))}
     several = len({group for _, group in people}) > 1
-    names = [shorten(f"{who} ({group})" if several else who, 26) for who, group in people]
+    names = [marks.shorten(f"{who} ({group})" if several else who, 26) for who, group in people]
     y, keys = np.array([people[pair] for pair in pairs]), np.array(texts(table, "parameter"))
+    ranges = np.array([numbers(table, column) for column in ("low", "estimate", "high")])
     doubtful = np.array([bool(status) for status in texts(table, "status")])
 
     def draw(figure: Figure, style: Style) -> None:
@@ -110,13 +108,10 @@ def estimates_chart(
         for axes, (key, parameter) in zip(panels, parameters.items(), strict=True):
             own = keys == key
             floor = parameter.usual[0] if parameter.log else -math.inf  # a log axis has no 0
-            low, value, high = (
-                np.maximum(numbers(table, c), floor) for c in ("low", "estimate", "high")
-            )
-            axes.hlines(y[own], low[own], high[own], color=style.muted, linewidth=0.9)
-            for marked, look in ((own & ~doubtful, sure), (own & doubtful, unsure)):
-                axes.plot(value[marked], y[marked], **look, clip_on=False, in_layout=False)
-            ends = np.concatenate([low[own], value[own], high[own]])
+            low, value, high = ends = np.maximum(ranges[:, own], floor)
+            axes.hlines(y[own], low, high, color=style.muted, linewidth=0.9)
+            for marked, look in ((~doubtful[own], sure), (doubtful[own], unsure)):
+                axes.plot(value[marked], y[own][marked], **look, clip_on=False, in_layout=False)
             # A narrower span might hold one power of ten, and one tick gives no scale.
             if parameter.log and np.nanmax(ends) > 100 * np.nanmin(ends):
                 axes.set_xscale("log")
@@ -130,10 +125,10 @@ def estimates_chart(
         panels[0].set_ylim(len(people) - 0.5, -0.5)
         step = math.ceil(len(people) / _MOST_NAMES)
         panels[0].set_yticks(range(len(people))[::step], names[::step])
-        legend = [common.line_key("Estimate", **sure)]
+        legend = [marks.line_key("Estimate", **sure)]
         if doubtful.any():
-            legend.append(common.line_key("Reaches a bound", **unsure))
-        interval = common.line_key("95% interval", color=style.muted, linewidth=0.9)
+            legend.append(marks.line_key("Reaches a bound", **unsure))
+        interval = marks.line_key("95% interval", color=style.muted, linewidth=0.9)
         common.add_legend(figure, legend, [interval], style)
 
     return Chart(name, title, table, draw, aspect=min(0.9, 0.25 + 0.025 * len(people)))

@@ -33,11 +33,9 @@ def frame_chart(frame: Frame, view: Viewing | None = None) -> Chart:
         axes.add_artist(_SceneArtist(scene, style.font_size / TEXT)).set_in_layout(False)
 
     name = f"{view.picture} {frame.title} {frame.t or frame.heading}"
-    aspect = min(1.3, 0.56 + 0.045 * frame.network.clips.classes)
-    table = link_table(frame.network)
-    return Chart(
-        name, frame.title, table, draw, aspect=aspect if view.picture == "network" else 0.9
-    )
+    classes = frame.network.clips.classes
+    aspect = min(1.3, 0.56 + 0.045 * classes) if view.picture == "network" else 0.9
+    return Chart(name, frame.title, link_table(frame.network), draw, aspect=aspect)
 
 
 class _SceneArtist(Artist):

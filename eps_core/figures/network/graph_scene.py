@@ -9,21 +9,9 @@ from eps_core.base.arrays import Array
 from eps_core.base.wording import percent
 from eps_core.equivalence.replay.frame import Frame, Viewing
 from eps_core.equivalence.replay.layouts import link_curves, point_on, spread_out
+from eps_core.figures.network import scene
 from eps_core.figures.network.links import Lit, dashes_of, lit_links, scale_of, shown_links
-from eps_core.figures.network.scene import (
-    Area,
-    Box,
-    Curve,
-    Dashes,
-    Mark,
-    Scene,
-    Text,
-    Triangle,
-    inks_of,
-    tag,
-    tag_width,
-    wrapped,
-)
+from eps_core.figures.network.scene import Area, Box, Curve, Dashes, Mark, Scene, Text, Triangle
 from eps_core.figures.style import Style
 
 HAIR = 1.0  # the thinnest link. Qt draws lines this thin many times faster.
@@ -67,7 +55,7 @@ def graph_scene(frame: Frame, view: Viewing, style: Style, room: Area) -> Scene:
     shares = scale_of(frame, view).shares
     plain, _ = shown_links(frame, view, shares)
     shares = shares**frame.network.kind.contrast
-    lit = lit_links(frame, inks_of(style))
+    lit = lit_links(frame, scene.inks_of(style))
     pairs = np.concatenate([plain, np.array([link[:2] for link in lit], int).reshape(-1, 2)])
     # Columns keep clear of clips yet to come, so that no link jumps when one appears.
     obstacles, headroom = points, 0.37 * area.height / clips.classes
@@ -95,16 +83,11 @@ def _area(frame: Frame, view: Viewing, room: Area) -> Area:
     left = 56.0 if any(frame.stimuli.class_labels) else 0.0
     # Where rows are close, the chances stand beside the outer columns.
     clips = frame.network.clips
-    side = (
-        max(0.0, 76 - room.width / len(clips.sets) / 2) if room.height < 70 * clips.classes else 0
-    )
+    close = room.height < 70 * clips.classes
+    side = max(0.0, 76 - room.width / len(clips.sets) / 2) if close else 0
     left = max(left, side)
-    return Area(
-        room.x + left,
-        room.y + _HEADINGS,
-        max(40.0, room.width - left - side),
-        room.height - _HEADINGS,
-    )
+    width = max(40.0, room.width - left - side)
+    return Area(room.x + left, room.y + _HEADINGS, width, room.height - _HEADINGS)
 
 
 def _headings(frame: Frame, area: Area, style: Style) -> list[Mark]:
@@ -114,10 +97,10 @@ def _headings(frame: Frame, area: Area, style: Style) -> list[Mark]:
     for column, letter in enumerate(clips.sets):
         label = stimuli.sets.get(letter)
         text = f"{letter}: {label}" if label else f"Set {letter}"
-        text = wrapped(text, width - 4, 1)[0] if width > 44 else letter
+        text = scene.wrapped(text, width - 4, 1)[0] if width > 44 else letter
         marks.append(Text(area.x + (column + 0.5) * width, area.y - 11, text, style.muted))
     for row, label in enumerate(stimuli.class_labels[: clips.classes] if height > 12 else ()):
-        text, y = wrapped(label, 48 + width / 4, 1)[0], area.y + (row + 0.5) * height
+        text, y = scene.wrapped(label, 48 + width / 4, 1)[0], area.y + (row + 0.5) * height
         marks.append(Text(area.x - 52, y, text, style.muted, align="left"))
     return marks
 
@@ -126,7 +109,7 @@ def _plain_links(
     frame: Frame, pairs: Array, curves: Array, shares: Array, lit: list[Lit], radius: float,
     style: Style,
 ) -> list[Mark]:  # fmt: skip
-    colour, taken = inks_of(style).link, {link[:2] for link in lit}
+    colour, taken = scene.inks_of(style).link, {link[:2] for link in lit}
     fade = 0.3 if frame.explanation and lit else 1.0
     # The more links, the fainter the weak ones, or together they would drown the strong.
     crowd = min(1.0, math.sqrt(70 / max(1, len(pairs))))
@@ -173,12 +156,12 @@ def _amounts(
     for index in labelled[:_MOST_LABELS]:
         link, curve, others = lit[index], curves[index], np.delete(traces, index, axis=0)
         dx, dy = (curve[2] - curve[0]) / max(np.hypot(*(curve[2] - curve[0])), 1e-6)
-        half = tag_width(link.label) / 2
+        half = scene.tag_width(link.label) / 2
         aside = (2 + abs(dy) * half + abs(dx) * 10) * np.array([dy, -dx])
         free = []
         for share in (0.7, 0.8, 0.88, 0.6, 0.5, 0.35):  # of the way to the comparison
             middle = point_on(curve, share if link.source == sample else 1 - share) + aside
-            box, text = tag(middle[0], middle[1], link.label, link.colour, style.paper)
+            box, text = scene.tag(middle[0], middle[1], link.label, link.colour, style.paper)
             if not any(map(box.touches, taken)):
                 free.append(((np.abs(others - middle) < (half, 9)).all(-1).sum(), box, text))
         if free:
@@ -202,16 +185,14 @@ def _arrow(
     length, half = min(5 + 1.2 * width, 0.9 * reach), 2.2 + 0.7 * width
     bx, by = x - length * dx, y - length * dy
     head = (x, y, bx - half * dy, by + half * dx, bx + half * dy, by - half * dx)
-    return [
-        Curve((x0, y0, cx, cy, bx, by), width, colour, alpha, dashes),
-        Triangle(head, colour, alpha),
-    ]
+    shaft = Curve((x0, y0, cx, cy, bx, by), width, colour, alpha, dashes)
+    return [shaft, Triangle(head, colour, alpha)]
 
 
 def _clips(
     frame: Frame, places: dict[str, tuple[float, float]], radius: float, style: Style
 ) -> list[Mark]:
-    inks, size = inks_of(style), 2 * radius
+    inks, size = scene.inks_of(style), 2 * radius
     font = min(13.0, radius * (0.85 if frame.network.clips.classes < 10 else 0.78))
     marks: list[Mark] = []
     for name, (x, y) in places.items():
@@ -237,7 +218,7 @@ def _tags(
     """The sample's name, and each comparison's chance: above the clip, or else beside it."""
     if not frame.chances:
         return []
-    inks = inks_of(style)
+    inks = scene.inks_of(style)
     looks = {} if crowded else {frame.sample: ("sample", inks.sample, style.paper)}
     for name, chance in frame.chances.items():
         if name == frame.choice:
@@ -248,13 +229,13 @@ def _tags(
 
     marks: list[Mark] = []
     for name, (text, colour, fill) in looks.items():
-        (x, y), half = places[name], tag_width(text) / 2
+        (x, y), half = places[name], scene.tag_width(text) / 2
         if crowded:
             aside = math.copysign(radius + 6 + half, x - places[frame.sample][0])
             x += aside if room.x + half <= x + aside <= room.x + room.width - half else -aside
         else:
             y -= radius + 14
-        marks += tag(x, y, text, colour, fill)
+        marks += scene.tag(x, y, text, colour, fill)
     return marks
 
 

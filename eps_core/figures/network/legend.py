@@ -6,20 +6,10 @@ from typing import NamedTuple
 
 from eps_core.base.wording import brief
 from eps_core.equivalence.replay.frame import Frame, Viewing
+from eps_core.figures.network import scene
 from eps_core.figures.network.graph_scene import link_alpha, link_width
 from eps_core.figures.network.links import path_colours, scale_of, shown_links
-from eps_core.figures.network.scene import (
-    DASHED,
-    DOTTED,
-    Box,
-    Curve,
-    Dashes,
-    Mark,
-    Text,
-    inks_of,
-    line,
-    text_width,
-)
+from eps_core.figures.network.scene import Box, Curve, Dashes, Mark, Text, inks_of, text_width
 from eps_core.figures.style import Style
 
 _FONT, _ROW, _GAP, _SIGN = 11.0, 19.0, 13.0, 25.0
@@ -54,7 +44,7 @@ def legend(
             if isinstance(entry.sign, Box):
                 marks.append(entry.sign._replace(x=x, y=y - entry.sign.height / 2))
             elif entry.sign:
-                marks.append(entry.sign._replace(points=line(x, y, _SIGN)))
+                marks.append(entry.sign._replace(points=(x, y, x + _SIGN / 2, y, x + _SIGN, y)))
             marks.append(Text(x + entry.indent, y, entry.text, style.muted, _FONT, align="left"))
             x += entry.width
     return marks, top
@@ -84,10 +74,10 @@ def _link_entries(frame: Frame, view: Viewing, style: Style) -> list[Entry]:
     entries = [
         _shape("Clip: a stimulus", inks.clip, style.muted, width=1),
         _stroke("Trained link", inks.link, 2),
-        _stroke("Symmetry link", inks.link, 2, DASHED),
+        _stroke("Symmetry link", inks.link, 2, scene.DASHED),
     ]
     if derived := frame.network.kind.derived:
-        entries.append(_stroke(derived, inks.link, 2, DOTTED))
+        entries.append(_stroke(derived, inks.link, 2, scene.DOTTED))
     weak = f"{scale.name.capitalize()} {scale.symbol} = {brief(scale.low)}"
     strong = f"{scale.symbol} = {brief(float(f'{scale.high:.3g}'))}"
     for text, share in ((weak, 0), (strong, 1)):
@@ -107,9 +97,8 @@ def _trial_entries(frame: Frame, style: Style) -> list[Entry]:
         _shape("Comparison, % chance", inks.comparison),
     ]
     if frame.choice:
-        entries.append(
-            _shape("Chosen: ✓ correct" if frame.correct else "Chosen: ✗ wrong", "", style.ink)
-        )
+        outcome = "✓ correct" if frame.correct else "✗ wrong"
+        entries.append(_shape(f"Chosen: {outcome}", "", style.ink))
     if explanation and explanation.flow is not None:
         entries.append(_stroke("Where the walk goes most", inks.paths[0], 5))
     ends: dict[str, list[str]] = {}
@@ -135,8 +124,6 @@ def _heat_entries(frame: Frame, view: Viewing, style: Style) -> list[Entry]:
 
 def _cell_entries(frame: Frame, style: Style) -> list[Entry]:
     inks = inks_of(style)
-    looks = (
-        [("Sample's row", inks.sample), ("Comparison", inks.comparison)] if frame.chances else []
-    )
+    looks = [("Sample's row", inks.sample), ("Comparison", inks.comparison)] * bool(frame.chances)
     looks += [("Chosen", style.ink)] if frame.choice else []
     return [_shape(text, "", edge, 0) for text, edge in looks]

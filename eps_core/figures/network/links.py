@@ -72,10 +72,8 @@ def path_colours(frame: Frame, inks: Inks) -> dict[str, str]:
     """The colour of each comparison that has a path. The likeliest takes the first."""
     options = frame.explanation.options if frame.explanation else ()
     ranked = sorted((option for option in options if option.path), key=lambda option: option.cost)
-    return {
-        option.name: inks.paths[min(rank, len(inks.paths) - 1)]
-        for rank, option in enumerate(ranked)
-    }
+    last = len(inks.paths) - 1
+    return {option.name: inks.paths[min(rank, last)] for rank, option in enumerate(ranked)}
 
 
 def lit_links(frame: Frame, inks: Inks) -> list[Lit]:
@@ -98,9 +96,7 @@ def lit_links(frame: Frame, inks: Inks) -> list[Lit]:
         if change.amount:
             colour = inks.grown if change.amount > 0 else inks.weakened
             lit[change.source, change.target] = (colour, signed(change.amount))
-    return [
-        Lit(number(a), number(b), colour, None, label) for (a, b), (colour, label) in lit.items()
-    ]
+    return [Lit(number(a), number(b), ink, label=label) for (a, b), (ink, label) in lit.items()]
 
 
 def relation_strengths(network: Network) -> dict[str, tuple[float, float]]:

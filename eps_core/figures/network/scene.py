@@ -149,17 +149,11 @@ def wrapped(
     return lines
 
 
-def line(x: float, y: float, length: float) -> tuple[float, ...]:
-    """The points of a level, straight Curve."""
-    return (x, y, x + length / 2, y, x + length, y)
-
-
 def tag(x: float, y: float, text: str, colour: str, fill: str) -> tuple[Box, Text]:
     """A short label on its own background, centred on a point."""
     width = tag_width(text)
-    return Box(x - width / 2, y - 8.5, width, 17, fill, corner=6), Text(
-        x, y, text, colour, 11, True
-    )
+    box = Box(x - width / 2, y - 8.5, width, 17, fill, corner=6)
+    return box, Text(x, y, text, colour, 11, bold=True)
 
 
 def tag_width(text: str) -> float:

@@ -74,10 +74,8 @@ def measured(selection: Selection, measure: bars.Measure) -> Content:
 
 def change_chart(both: Comparison, grouping: Grouping = "type", by_phase: bool = False) -> Chart:
     selection = Selection(both.now, grouping, by_phase)
-    table, what = (
-        both.bars(grouping, by_phase),
-        by_grouping(selection, "change from the pinned run"),
-    )
+    table = both.bars(grouping, by_phase)
+    what = by_grouping(selection, "change from the pinned run")
     return difference_chart(table, what, titled(selection, what), grouping == "relation")
 
 
@@ -126,9 +124,8 @@ def training(selection: Selection) -> Content:
     named &= table["name"].nunique() == table["phase"].nunique() <= _MOST_NAMED_PHASES
     labels = table["name"] if named else "Phase " + table["phase"].astype(str)
     order = {series.name: at for at, series in enumerate(selection.series)}
-    drawn = table.assign(label=labels).sort_values(
-        "group", key=lambda g: g.map(order), kind="stable"
-    )
+    drawn = table.assign(label=labels)
+    drawn = drawn.sort_values("group", key=lambda names: names.map(order), kind="stable")
     overlay = drawn.assign(source=tables.PRINTED, value=drawn["printed_blocks"])
     what = "blocks to mastery"
     chart = bars.bar_chart(drawn, what, titled(selection, what), bars.BLOCKS, overlay)

@@ -95,6 +95,20 @@ def test_steps_over_the_limit_are_shown_as_such():
     assert chart.describe(0, 1.1, 5) == "GA\nExpected steps: over 10¹⁵"
 
 
+def test_a_limit_is_named_from_the_table():
+    table = pd.DataFrame({"label": ["AB", "GA"], "wait": [1.0, 500.0], "wait_over": [0, 1]})
+    chart = bars.bar_chart(table, "wait", "", bars.Measure("wait", "", "Wait", "Wait", False))
+    assert "Over 500" in legend(figure_of(chart))
+
+
+def test_a_share_like_reading_may_dip_below_zero():
+    table = pd.DataFrame({"label": ["AB", "GA"], "bond": [0.8, -0.04]})
+    chart = bars.bar_chart(table, "bond", "", bars.Measure("bond", "", "Bond", "Bond"))
+    axes = figure_of(chart).axes[0]
+    assert tops(axes) == [[0.8, -0.04]] and axes.get_ylim()[0] < -0.04
+    assert chart.describe(0, 1, 0) == "GA\nBond: -0.04"
+
+
 @pytest.mark.parametrize("count", [42, 240])
 def test_every_relation_is_named_and_no_names_overlap(count):
     names = [a + b for a in "ABCDEFGHIJKLMNOP" for b in "ABCDEFGHIJKLMNOP" if a != b][:count]
