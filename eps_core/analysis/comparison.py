@@ -14,16 +14,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from eps_core.analysis.changes import Change, changes_between, matched_groups, pair_name
+from eps_core.base.arrays import Array
 from eps_core.base.intervals import t95, wilson
 from eps_core.equivalence.design.experiment import Grouping
 from eps_core.equivalence.engine.group_results import Estimate, GroupResults
 from eps_core.equivalence.results.headline import MEASURES, Figure, Line
 from eps_core.equivalence.results.run import Results
 
-Floats = NDArray[np.float64]
 _COLUMNS = ["pinned", "now", "difference", "low", "high", "interval"]
 
 
@@ -107,7 +106,7 @@ def difference_of_means(pinned: Estimate, now: Estimate, correlation: float | No
     return Difference(pinned.mean, now.mean, change, change - half, change + half)
 
 
-def difference_of_shares(pinned: Floats, now: Floats, paired: bool) -> Difference:
+def difference_of_shares(pinned: Array, now: Array, paired: bool) -> Difference:
     """Newcombe's score interval from each participant's 0 or 1 (Statistics in Medicine 17, 1998).
 
     It stays sensible at none and all. Paired, it is his method 10, with its corrected phi.
@@ -126,7 +125,7 @@ def difference_of_shares(pinned: Floats, now: Floats, paired: bool) -> Differenc
     return Difference(before, after, change, low, high)
 
 
-def _correlation(pinned: Floats, now: Floats, continuity: float = 0.0) -> float:
+def _correlation(pinned: Array, now: Array, continuity: float = 0.0) -> float:
     """Of the two runs' means. A participant who is missing from one adds only to the other."""
     if np.isnan(pinned).all() or np.isnan(now).all():
         return 0.0
@@ -175,7 +174,7 @@ def _bar_rows(pair: _Pair, grouping: Grouping, by_phase: bool) -> Iterator[tuple
         yield pair.name, *place, only, *found, _interval_name(paired)
 
 
-def _kept_shares(group: GroupResults) -> dict[int, Floats]:
+def _kept_shares(group: GroupResults) -> dict[int, Array]:
     return {score: group.shares[name] for name, score in group.protocol.scores.types.items()}
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from eps_core.equivalence.engine.group_results import GroupResults
 
+Pair = tuple[float, float]
 YIELD = "yield"
 AIM = 0.8
 MOST_PER_GROUP = 500
@@ -32,8 +33,8 @@ CAVEAT = (
 class PowerCurve:
     measure: str  # "yield", or a type of relation
     names: tuple[str, str]
-    values: tuple[float, float]
-    gap: tuple[float, float]  # the 95% interval of the first value less the second
+    values: Pair
+    gap: Pair  # the 95% interval of the first value less the second
     alpha: float
     table: "DataFrame"  # n, power, low, high; the last two are for the ends of `gap`
 
@@ -90,14 +91,18 @@ def power_curve(
     """For each n from 2 to `most` per group, counting those who go on to fail training."""
     import pandas as pd
 
-    _check(first, second, measure, most, alpha)
+    from eps_core.analysis.comparison import difference_of_shares
+
+    _check(shared_measures(first, second), measure, most, alpha)
     if measure == YIELD and first.formed and second.formed:
-        values, gap = (first.formed.share, second.formed.share), _yield_gap(first, second)
+        values = first.formed.share, second.formed.share
+        one, other = (group.people["formed"].astype(float) for group in (first, second))
+        gap = difference_of_shares(other, one, paired=False)[3:]
         chances = _fisher(values, _gaps(values, gap), most, alpha)
     else:
         values, gap = _mean_gap(first, second, measure)
         shares = (first.shares[measure], second.shares[measure])
-        shifts = [other - (values[0] - values[1]) for other in _gaps(values, gap)]
+        shifts = [each - (values[0] - values[1]) for each in _gaps(values, gap)]
         chances = _welch(shares, shifts, most, alpha)
     rows = []
     for n, (power, *others) in enumerate(chances, 2):
@@ -107,14 +112,12 @@ def power_curve(
     return PowerCurve(measure, (first.name, second.name), values, gap, alpha, table)
 
 
-def _check(
-    first: "GroupResults", second: "GroupResults", measure: str, most: int, alpha: float
-) -> None:
+def _check(known: list[str], measure: str, most: int, alpha: float) -> None:
     if not 2 <= most <= MOST_PER_GROUP:
         raise InputError(f"A study has from 2 to {MOST_PER_GROUP} participants per group here.")
     if not 0 < alpha < 1:
         raise InputError("The significance level must be between 0 and 1, such as 0.05.")
-    if not (known := shared_measures(first, second)):
+    if not known:
         raise InputError("These groups share no type of test. Give both a test phase.")
     if measure == YIELD and YIELD not in known:
         raise InputError("Yield needs a test with a criterion in both groups. Add one.")
@@ -124,22 +127,13 @@ def _check(
         )
 
 
-def _gaps(values: tuple[float, float], gap: tuple[float, float]) -> list[float]:
+def _gaps(values: Pair, gap: Pair) -> list[float]:
     """The simulated difference, then the least and the greatest that it may really be."""
     least = 0.0 if gap[0] <= 0 <= gap[1] else min(gap, key=abs)
     return [values[0] - values[1], least, max(gap, key=abs)]
 
 
-def _yield_gap(first: "GroupResults", second: "GroupResults") -> tuple[float, float]:
-    from eps_core.analysis.comparison import difference_of_shares
-
-    one, other = (group.people["formed"].astype(float) for group in (first, second))
-    return difference_of_shares(other, one, paired=False)[3:]
-
-
-def _mean_gap(
-    first: "GroupResults", second: "GroupResults", measure: str
-) -> tuple[tuple[float, float], tuple[float, float]]:
+def _mean_gap(first: "GroupResults", second: "GroupResults", measure: str) -> tuple[Pair, Pair]:
     one, other = (group.score(group.protocol.scores.types[measure]) for group in (first, second))
     for group, estimate in ((first, one), (second, other)):
         if estimate.n < 2:
@@ -151,9 +145,7 @@ def _mean_gap(
     return (one.mean, other.mean), (difference - half, difference + half)
 
 
-def _fisher(
-    yields: tuple[float, float], gaps: list[float], most: int, alpha: float
-) -> Iterator[list[float]]:
+def _fisher(yields: Pair, gaps: list[float], most: int, alpha: float) -> Iterator[list[float]]:
     import numpy as np
     from scipy.special import gammaln, xlog1py, xlogy
 

@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from eps_core.base.arrays import Array
 from eps_core.base.intervals import Z95
 from eps_core.base.jobs import Job, Progress
-from eps_core.conditioning.models.interface import Curve, Floats, Pattern, Rule, Shown, State
+from eps_core.conditioning.models.interface import Curve, Pattern, Rule, Shown, State
 from eps_core.conditioning.training.group import Phase, Training
 from eps_core.conditioning.training.notation import US
 from eps_core.conditioning.training.order import sequences
@@ -32,7 +32,7 @@ class Network:
         self.outcomes = sorted({name for trial in trials for name in trial.outcomes}) or absent
         self.shape = (len(self.units), len(self.outcomes))
 
-    def activation(self, cues: Collection[str]) -> Floats:
+    def activation(self, cues: Collection[str]) -> Array:
         present, settings = set(cues), self.training.settings
         return np.array([self.rule.activation(u, present, settings) for u in self.units], float)
 
@@ -43,7 +43,7 @@ class Network:
             for name in (starts[0] if starts else ())
         }
 
-    def readout(self) -> Floats:
+    def readout(self) -> Array:
         """[unit × outcome, probe]. A target that is never an outcome is predicted as 0."""
         probes = self.training.probes.values()
         table = np.zeros((*self.shape, len(probes)))
@@ -52,7 +52,7 @@ class Network:
                 table[:, self.outcomes.index(probe.target), index] = self.activation(probe.cues)
         return table.reshape(-1, len(probes))
 
-    def tables(self, phase: Phase) -> tuple[Floats, Floats]:
+    def tables(self, phase: Phase) -> tuple[Array, Array]:
         """`Shown`'s fields for the trials as written: [field, trial, unit or 1, 1 or outcome]."""
         trials, usual = [trial for _, trial in phase.cell.trials], self.training.settings
         own = {**usual, **phase.rates}
@@ -70,13 +70,13 @@ class Learning:
     """One group under one rule. Point 0 is before any trial."""
 
     network: Network
-    trials: NDArray[np.int64]  # [point]: given so far
-    recorded: Mapping[str, Floats]  # [point, unit, outcome], the mean over orders
-    values: Floats  # [point, probe]
-    ci: Floats  # [point, probe]: 95% half-width over random orders; 0 for a fixed order
+    trials: Array  # [point]: given so far
+    recorded: Mapping[str, Array]  # [point, unit, outcome], the mean over orders
+    values: Array  # [point, probe]
+    ci: Array  # [point, probe]: 95% half-width over random orders; 0 for a fixed order
     overshoots: bool
 
-    def at_phase_ends(self) -> tuple[Floats, Floats]:
+    def at_phase_ends(self) -> tuple[Array, Array]:
         points = self.trials.searchsorted(self.network.training.group.ends)
         return self.values.take(points, axis=0), self.ci.take(points, axis=0)
 
@@ -137,7 +137,7 @@ def learn(rule: Rule, training: Training) -> Job[Learning]:
     return Learning(network, np.array(trials), recorded, means, ci, overshoots)
 
 
-def _shown(tables: tuple[Floats, Floats], places: NDArray[np.integer], state: State) -> Shown:
+def _shown(tables: tuple[Array, Array], places: Array, state: State) -> Shown:
     """The trials at these places of a phase's list, given to networks in this state."""
     units, outcomes = tables[0].take(places, axis=1), tables[1].take(places, axis=1)
     active, supported = units[0], outcomes[0]

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from eps_core.base.arrays import Array
 from eps_core.base.problems import Problem
 from eps_core.conditioning.design.experiment import ConditioningExperiment
 from eps_core.conditioning.learning import Learning
-from eps_core.conditioning.models.interface import Curve, Fitted, Floats
+from eps_core.conditioning.models.interface import Curve, Fitted
 from eps_core.conditioning.training.notation import written
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class ConditioningResults:
         """The posteriors found so far, by group and phase."""
         return {end: found for fit in self.fits.values() for end, found in fit.phase_ends.items()}
 
-    def at_phase_ends(self, model: str, group: int) -> tuple[Floats, Floats]:
+    def at_phase_ends(self, model: str, group: int) -> tuple[Array, Array]:
         """Values and half-widths, as [phase, probe]. NaN where sampling has not begun."""
         fit = self.fits.get(model)
         return fit.at_phase_ends(group) if fit else self.learning[model, group].at_phase_ends()
@@ -50,17 +51,19 @@ class ConditioningResults:
         fit = self.fits.get(model)
         return fit.curve(group) if fit else self.learning[model, group].curve()
 
+    def prediction_rows(self) -> Iterator[tuple[Any, ...]]:
+        for model, index, group in self._models_and_groups():
+            values, halves = (numbers.tolist() for numbers in self.at_phase_ends(model, index))
+            for phase, ends in enumerate(zip(values, halves, strict=True), 1):
+                for row in zip(self.probes, *ends, strict=True):
+                    yield model, group, phase, *row
+
     def predictions(self) -> "DataFrame":
         """predictions.csv: each probe at the end of each phase."""
         import pandas as pd
 
-        rows = (
-            (model, name, phase + 1, *row)
-            for model, group, name in self._models_and_groups()
-            for phase, ends in enumerate(zip(*self.at_phase_ends(model, group), strict=True))
-            for row in zip(self.probes, *ends, strict=True)
-        )
-        return pd.DataFrame(rows, columns=["model", "group", "phase", "probe", "value", "ci"])
+        columns = ["model", "group", "phase", "probe", "value", "ci"]
+        return pd.DataFrame(self.prediction_rows(), columns=columns)
 
     def curves(self, only_group: int | None = None) -> "DataFrame":
         """curves.csv: each probe after each trial, counted through the group's phases."""
@@ -137,7 +140,7 @@ class ConditioningResults:
 
 
 def _by_trial(
-    model: str, group: str, curve: Curve, labels: dict[str, list[str]], numbers: dict[str, Floats]
+    model: str, group: str, curve: Curve, labels: dict[str, list[str]], numbers: dict[str, Array]
 ) -> "DataFrame":
     """A row for each point of the curve and each label."""
     import pandas as pd

@@ -38,9 +38,8 @@ def simulate(
             for fraction, message, fit in steps:
                 partial = None
                 if fit:
-                    fits = {**fits, model.key: fit}
-                    partial = (
-                        None if fit.finished else ConditioningResults(experiment, learning, fits)
-                    )
+                    fits[model.key] = fit
+                if fit and not fit.finished:
+                    partial = ConditioningResults(experiment, learning, dict(fits))
                 yield Progress(start + (end - start) * fraction, message, partial)
     return ConditioningResults(experiment, learning, fits)

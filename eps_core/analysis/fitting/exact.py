@@ -69,13 +69,10 @@ class LogEvidence:
             observed=("correct", "mean"), predicted=("predicted", "mean"),
             variance=("variance", "sum"),
         ).reset_index()  # fmt: skip
-        cells = cells.rename(columns={"phase_type": "part"}).astype({"part": "str", "name": "str"})
-        label = cells["relation"].where(
-            cells["part"] == "test", "block " + cells["block"].astype("str")
-        )
-        return cells.assign(label=label, type=cells["type"].astype("str")).drop(
-            columns=["block", "relation"]
-        )
+        cells = cells.rename(columns={"phase_type": "part"})
+        cells = cells.astype(dict.fromkeys(("part", "name", "type"), "str"))
+        block, relation = "block " + cells.pop("block").astype("str"), cells.pop("relation")
+        return cells.assign(label=relation.where(cells["part"] == "test", block))
 
     def remarks(self, point: Point) -> list[str]:
         settings = self._space.settings(point.tolist())

@@ -2,25 +2,18 @@
 
 import threading
 from collections.abc import Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
+from eps_core.analysis.fitting import results
 from eps_core.analysis.fitting.evidence import Evidence
 from eps_core.analysis.fitting.exact import LogEvidence
-from eps_core.analysis.fitting.results import (
-    EXACT,
-    NO_EFFECT,
-    POOLED,
-    SIMULATED,
-    Fit,
-    UnitFit,
-    describe,
-    notes_on,
-)
-from eps_core.analysis.fitting.search import best_point, with_intervals
-from eps_core.analysis.fitting.simulated import ROUNDS, SummaryEvidence, Surface, require_tests
+from eps_core.analysis.fitting.results import Fit, UnitFit, estimate, notes_on
+from eps_core.analysis.fitting.simulated import ROUNDS, SummaryEvidence, Surface
 from eps_core.analysis.fitting.space import Bounds, Space, fittable, free_keys, space_of, why_idle
 from eps_core.base.jobs import Job, Progress, in_order
+from eps_core.base.parameter import number
 from eps_core.base.problems import InputError, Problem, refuse_errors
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.phase import phase_names
@@ -30,6 +23,8 @@ from eps_core.human.importing.findings import some
 from eps_core.human.scores import last_tries
 from eps_core.human.scripts import has_unplaced_phases, why_no_scripts
 
+_Pools = dict[Person, list[Person]]  # who is fitted, and the people that they stand for
+_Sources = Iterator[tuple[Person, Evidence]]
 _FEWEST_SIMULATED = 300
 _SIMULATED_FOR_EACH = 10  # person pooled, so that the simulation's noise stays below the data's
 
@@ -74,10 +69,6 @@ def why_simulated(experiment: Experiment, data: HumanData) -> str:
     return why_no_scripts(data) or reason
 
 
-class _Cancelled(Exception):
-    pass
-
-
 class _Fitter:
     def __init__(
         self, experiment: Experiment, data: HumanData, keys: list[str], options: FitOptions
@@ -101,11 +92,8 @@ class _Fitter:
         labels: dict[str, str] = {}
         for self._group, name in enumerate(data.groups):
             group = group_in(experiment, name)
-            if (
-                experiment.groups[1:]
-                and experiment.groups[group].name.casefold() != name.casefold()
-            ):
-                own = experiment.groups[group].name
+            own = experiment.groups[group].name
+            if experiment.groups[1:] and own.casefold() != name.casefold():
                 self._note(f'The experiment has no group "{name}", so "{own}" stood in for it.')
             settings = experiment.settings(group)
             rows = [row for row in fittable(settings) if row.key in self.keys]
@@ -117,36 +105,29 @@ class _Fitter:
             active = [key for key in self.keys if key not in {row.key for row in idle}]
             space = space_of(settings, active, self.options.bounds)
             unfitted = [
-                (a.parameter.key, float(space.fixed[a.parameter.key]), a.low, a.high, NO_EFFECT)
-                for a in space_of(settings, [row.key for row in idle], self.options.bounds).axes
+                (row.key, number(settings[row.key]), low, high, results.NO_EFFECT)
+                for row, low, high in space_of(
+                    settings, [row.key for row in idle], self.options.bounds
+                ).axes
             ]
             people = [person for person in data.people if person.group == name]
-            pools = (
-                {Person(name, POOLED): people} if self.options.pooled else {p: [p] for p in people}
-            )
+            pools = {person: [person] for person in people}
+            if self.options.pooled:
+                pools = {Person(name, results.POOLED): people}
             sources = self._summaries if reason else self._logs
             for who, evidence in sources(pools, group, space):
-                unit = self._estimate(who, evidence, space)
+                unit = estimate(who, evidence, space, self.options.intervals)
                 units.append(unit._replace(estimates=unit.estimates + unfitted))
         if not units:
             raise InputError(
                 "None of these scores is of a relation or type that the experiment tests. "
                 "Open or design the experiment that these people took."
             )
-        method = SIMULATED if reason else EXACT
+        method = results.SIMULATED if reason else results.EXACT
         notes = [*dict.fromkeys(self.notes), *notes_on(units, labels)]
         return Fit(experiment, tuple(self.keys), method, tuple(units), tuple(notes))
 
-    def _estimate(self, who: Person, evidence: Evidence, space: Space) -> UnitFit:
-        best, intervals = best_point(evidence.cost, space.start), None
-        if self.options.intervals:
-            dispersion = evidence.dispersion(best.point)
-            best, intervals = with_intervals(evidence.cost, best, space.start, dispersion)
-        return describe(who, evidence, space, best.point, intervals)
-
-    def _logs(
-        self, pools: dict[Person, list[Person]], group: int, space: Space
-    ) -> Iterator[tuple[Person, Evidence]]:
+    def _logs(self, pools: _Pools, group: int, space: Space) -> _Sources:
         phases = self.experiment.phases_of(group)
         for index, (who, people) in enumerate(pools.items()):
             self._advance(index / len(pools), f"Fitting {self.data.label(who)}")
@@ -155,14 +136,11 @@ class _Fitter:
                            "and later pretrained links were left out.")  # fmt: skip
             yield who, LogEvidence(self.data, people, self.experiment, space, self._pulse)
 
-    def _summaries(
-        self, pools: dict[Person, list[Person]], group: int, space: Space
-    ) -> Iterator[tuple[Person, Evidence]]:
+    def _summaries(self, pools: _Pools, group: int, space: Space) -> _Sources:
         needed = _SIMULATED_FOR_EACH * max(map(len, pools.values()))
         count = self.options.simulated or min(max(_FEWEST_SIMULATED, needed), 20_000)
         experiment = replace(self.experiment, participants=count)
         surface = Surface(experiment, group, space, self.options.jobs, self._pulse)
-        require_tests(surface)
         names = phase_names(experiment.phases_of(group))
         scores = last_tries(self.data.scores)
         scores = scores[scores["group"] == next(iter(pools)).group]
@@ -201,7 +179,7 @@ class _Fitter:
 
     def _pulse(self) -> None:
         if self.cancelled.is_set():
-            raise _Cancelled
+            raise CancelledError
 
     def _note(self, message: str) -> None:
         self.notes.append(Problem("fit", message, severity="warning"))

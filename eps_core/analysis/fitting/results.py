@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from eps_core.analysis.fitting.evidence import Evidence
-from eps_core.analysis.fitting.search import Interval, Point
+from eps_core.analysis.fitting.search import Interval, best_point, with_intervals
 from eps_core.analysis.fitting.space import Space
 from eps_core.base.parameter import Parameter, middle
 from eps_core.base.problems import Problem
@@ -115,14 +115,13 @@ class Fit:
         return all(basis(experiment, name) == basis(self.experiment, name) for name in groups)
 
 
-def describe(
-    who: Person,
-    evidence: Evidence,
-    space: Space,
-    point: Point,
-    intervals: list[Interval] | None,
-) -> UnitFit:
-    estimates = []
+def estimate(who: Person, evidence: Evidence, space: Space, profiled: bool) -> UnitFit:
+    """The best settings, with their intervals if `profiled`, and how well they do."""
+    best, intervals = best_point(evidence.cost, space.start), None
+    if profiled:
+        dispersion = evidence.dispersion(best.point)
+        best, intervals = with_intervals(evidence.cost, best, space.start, dispersion)
+    point, estimates = best.point, []
     for at, axis in enumerate(space.axes):
         low, high = map(axis.value, intervals[at]) if intervals else (np.nan, np.nan)
         status = _status(point[at], intervals[at]) if intervals else ""
@@ -155,18 +154,14 @@ def notes_on(units: list[UnitFit], labels: dict[str, str]) -> list[Problem]:
     for unit in units:
         for key, *_, status in unit.estimates:
             if status in _REMARKS:
-                found.setdefault((status, _REMARKS[status].format(labels[key])), []).append(
-                    _name(unit, units)
-                )
+                remark = _REMARKS[status].format(labels[key])
+                found.setdefault((status, remark), []).append(_name(unit, units))
         for remark in unit.remarks:
             found.setdefault(("misfit", remark.rstrip(".")), []).append(_name(unit, units))
     notes = []
     for (code, text), names in sorted(found.items(), key=lambda item: item[0][0] != "misfit"):
-        whom = (
-            "everyone"
-            if len(names) == len(units)
-            else f"participant{'s' * (len(names) > 1)} {some(names)}"
-        )
+        named = f"participant{'s' * (len(names) > 1)} {some(names)}"
+        whom = "everyone" if len(names) == len(units) else named
         ending = "." if len(units) == 1 else f" ({whom})."
         notes.append(Problem(code.replace(" ", "-"), text + ending, severity="warning"))
     return notes

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import minimize
 
+from eps_core.base.arrays import Array
 from eps_core.base.intervals import Z95
 
-Point = NDArray[np.float64]
+Point = Array
 Cost = Callable[[Point], float]  # minus the log-likelihood
 
 STARTS = 5
@@ -58,10 +58,8 @@ def with_intervals(
     """95% intervals. Tracing a profile can find a better optimum, and then it all starts again."""
     for tries_left in (2, 1, 0):
         profile = _Profile(cost, best, dispersion)
-        intervals = [
-            Interval(profile.end(axis, 0.0), profile.end(axis, 1.0))
-            for axis in range(len(best.point))
-        ]
+        axes = range(len(best.point))
+        intervals = [Interval(profile.end(axis, 0.0), profile.end(axis, 1.0)) for axis in axes]
         if profile.lowest.cost > best.cost - _BETTER or not tries_left:
             break
         best = _settled(cost, _descend(cost, profile.lowest.point), np.array(start, float))
@@ -100,9 +98,8 @@ def _settled(cost: Cost, best: Optimum, start: Point) -> Optimum:
         moved = [best.point.copy() for _ in range(3)]
         for point, place in zip(moved, (0.0, 1.0, start[axis]), strict=True):
             point[axis] = place
-        fine = [
-            Optimum(point, c) for point in moved if (c := cost(point)) < best.cost + _NEGLIGIBLE
-        ]
+        tried = (Optimum(point, cost(point)) for point in moved)
+        fine = [found for found in tried if found.cost < best.cost + _NEGLIGIBLE]
         if len(fine) == 3:
             best = fine[2]
         elif fine and fine[0].point[axis] in (0.0, 1.0):

@@ -38,10 +38,11 @@ class Surface:
         self, experiment: Experiment, group: int, space: Space, jobs: int | None, pulse: Pulse
     ) -> None:
         self.space, self.pulse, self._jobs = space, pulse, jobs
-        self._experiment = replace(
-            experiment, phases=experiment.phases_of(group), groups=(Group(),)
-        )
+        phases = experiment.phases_of(group)
+        self._experiment = replace(experiment, phases=phases, groups=(Group(),))
         self.rows = compile_protocol(self._experiment, 0).scores.rows
+        if not self.rows:
+            raise InputError("The experiment has no test to compare these scores with. Add one.")
         self.chance = np.array([row.chance for row in self.rows])
         self._known: dict[tuple[float, ...], tuple[Point, float]] = {}
         self._smooth: Any = None
@@ -172,22 +173,13 @@ class SummaryEvidence:
         return np.asarray(self._weights @ self._surface.simulated(point)[0])
 
 
-def require_tests(surface: Surface) -> None:
-    if not surface.rows:
-        raise InputError("The experiment has no test to compare these scores with. Add one.")
-
-
 def _matching(cell: Any, rows: list[Row], names: list[str]) -> list[int]:
     """The experiment's test relations that a score is about."""
     if cell.relation:
         found = [at for at, row in enumerate(rows) if str(row.relation) == cell.relation]
     else:
-        found = [
-            at
-            for at, row in enumerate(rows)
-            if row.kinship.type == cell.type
-            and (pd.isna(cell.nodes) or row.kinship.nodes == cell.nodes)
-        ]
+        found = [at for at, row in enumerate(rows) if row.kinship.type == cell.type]
+        found = [at for at in found if pd.isna(cell.nodes) or rows[at].kinship.nodes == cell.nodes]
     last_stage = max((rows[at].stage for at in found), default=0)
     for narrower in (
         lambda row: cell.name.casefold() in (names[row.phase].casefold(), f"phase {row.phase + 1}"),

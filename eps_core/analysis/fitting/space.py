@@ -1,8 +1,9 @@
 """The free parameters of a fit, each mapped onto 0 to 1 so that the search treats them alike."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from eps_core.base.numbers import show_number
 from eps_core.base.parameter import Parameter, Settings, Value, middle
@@ -12,8 +13,7 @@ from eps_core.equivalence.models.table import find_parameter, model_of
 Bounds = Mapping[str, tuple[float, float]]
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(NamedTuple):
     parameter: Parameter
     low: float
     high: float
@@ -41,8 +41,7 @@ class Axis:
         return math.log((self.high + knee) / (self.low + knee))
 
 
-@dataclass(frozen=True)
-class Space:
+class Space(NamedTuple):
     fixed: Mapping[str, float | str]  # every setting; the search starts at the free ones'
     axes: tuple[Axis, ...]
 
@@ -67,9 +66,7 @@ def why_idle(parameter: Parameter, settings: Settings) -> str:
 
 def free_keys(words: str | Iterable[str], settings: Settings) -> list[str]:
     """Checked keys, from a list or from text such as "gamma,K1"."""
-    listed = (
-        words.replace(";", ",").replace(" ", ",").split(",") if isinstance(words, str) else words
-    )
+    listed = re.split("[;, ]", words) if isinstance(words, str) else words
     rows = fittable(settings)
     symbols = {row.symbol: row.key for row in rows}
     keys = []

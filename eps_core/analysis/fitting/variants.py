@@ -64,9 +64,8 @@ def compare(
     fits, own, options = {}, None, replace(options, by_scores=by_scores)
     for index, (model, variant) in enumerate(variants):
         changed = _with(experiment, model, variant.choices)
-        job = fit(
-            changed, data, _free_in(changed.settings(group), variant, settings, keys), options
-        )
+        freed = _free_in(changed.settings(group), variant, settings, keys)
+        job = fit(changed, data, freed, options)
         fitted = yield from part(job, index / len(variants), (index + 1) / len(variants))
         fits[variant.name] = fitted
         own = fitted if changed.settings(group) == settings else own

@@ -129,12 +129,8 @@ def _equivalence_rows(results: Any) -> Rows:
 
 
 def _conditioning_rows(results: Any) -> Rows:
-    for model in results.experiment.models:
-        for index, group in enumerate(results.experiment.groups):
-            values, halves = (numbers.tolist() for numbers in results.at_phase_ends(model, index))
-            for phase, ends in enumerate(zip(values, halves, strict=True), 1):
-                for probe, *numbers in zip(results.probes, *ends, strict=True):
-                    yield (group.name, model, str(phase), probe, OK, ""), numbers
+    for model, group, phase, probe, *numbers in results.prediction_rows():
+        yield (group, model, str(phase), probe, OK, ""), numbers
 
 
 COLUMNS = {

@@ -50,11 +50,8 @@ class Sweep:
 
     def steps_at(self, cell: int) -> list[int]:
         """A cell's place along each axis."""
-        steps = []
-        for length in reversed(self.shape):
-            cell, step = divmod(cell, length)
-            steps.append(step)
-        return steps[::-1]
+        strides = (math.prod(self.shape[at + 1 :]) for at in range(len(self.shape)))
+        return [cell // stride % n for stride, n in zip(strides, self.shape, strict=True)]
 
     def settings_at(self, cell: int) -> dict[str, Value]:
         pairs = zip(self.axes, self.steps_at(cell), strict=True)
@@ -113,11 +110,8 @@ class Sweep:
         errors = errors_in(kinds.check(self.experiment))
         if errors and not any(map(self._valid, self.spread(_CELLS_TRIED))):
             return errors
-        return [
-            Problem(code, message, severity="warning")
-            for axis in self.axes
-            for code, message in self._doubts(axis)
-        ]
+        doubts = (doubt for axis in self.axes for doubt in self._doubts(axis))
+        return [Problem(code, message, severity="warning") for code, message in doubts]
 
     def _valid(self, cell: int) -> bool:
         try:
@@ -140,12 +134,8 @@ class Sweep:
         reached = [group for group in groups if not self._overrides(group, axis)]
         if axis.of_design or not reached:
             return
-        rows = [
-            (g, row)
-            for g in reached
-            for row in self._rows(g)
-            if axis.key in (row.key, row.full_key)
-        ]
+        theirs = ((group, row) for group in reached for row in self._rows(group))
+        rows = [(group, row) for group, row in theirs if axis.key in (row.key, row.full_key)]
         needs = [(group, row.needs) for group, row in rows if row.needs]
         if not rows:
             reason = "It belongs to a model that this experiment does not run."

@@ -14,13 +14,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from eps_core import kinds
 from eps_core.analysis.sweep.axes import as_typed, parse_axes
 from eps_core.analysis.sweep.cells import COLUMNS, Cell, Words
 from eps_core.analysis.sweep.grid import Sweep
 from eps_core.base.jobs import Job, Progress
 from eps_core.base.problems import InputError
 from eps_core.base.version import __version__
-from eps_core.equivalence.design.experiment import Experiment
 from eps_core.files import atomic
 from eps_core.files.experiment.document import experiment_text, parse_experiment, text_as_run
 
@@ -147,9 +147,9 @@ def _settings(sweep: Sweep) -> dict[str, str]:
     fixed = experiment.model.keys() - {axis.key for axis in sweep.axes}
     settings |= {key: as_typed(experiment.model[key]) for key in sorted(fixed)}
     design = replace(experiment, model={}, seed=1)
-    if isinstance(design, Experiment):
-        settings["participants"] = str(design.participants)
-        design = replace(design, participants=1)
+    if kinds.of(design).has_participants:
+        settings["participants"] = str(kinds.participants(design))
+        design = kinds.with_participants(design, 1)
     return settings | {"the design": _digest(experiment_text(design))}
 
 

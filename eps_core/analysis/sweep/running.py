@@ -3,45 +3,29 @@
 import itertools
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import closing
 from functools import partial
-from typing import Protocol
 
 from eps_core.analysis.sweep.cells import Batch, Cell, Task, Words, Work, run_batch
+from eps_core.analysis.sweep.cluster import Cluster
 from eps_core.analysis.sweep.grid import Sweep
 from eps_core.analysis.sweep.results import SweepResults
 from eps_core.analysis.sweep.timing import Pace
 from eps_core.base.jobs import Job, Progress, cores
 from eps_core.base.problems import refuse_errors
 
+OnCells = Callable[[Mapping[int, Cell]], object]
 WAITING = "Waiting for a worker to join"
 _HEARTBEAT_SECONDS = 0.1
 _LARGEST_BATCH = 200
 
 
-class Workers(Protocol):
-    """A `concurrent.futures.Executor`, and what a sweep must know to keep it busy."""
-
-    batch_seconds: float  # work enough to dwarf the cost of sending it
-
-    def slots(self) -> int:
-        """How many tasks can run at once, just now."""
-
-    def submit(self, task: Task) -> Future[Batch]: ...
-
-    def result(self, future: Future[Batch]) -> Batch: ...
-
-    def under_way(self) -> float:
-        """Work done inside unfinished cells, in cells, as far as it is known."""
-
-    def close(self) -> None: ...
-
-
 class Threads:
-    """Kernels release the interpreter's lock, so threads use every core."""
+    """This machine's workers, with a `Cluster`'s methods. Kernels release the interpreter lock."""
 
-    batch_seconds = 0.1
+    batch_seconds = 0.1  # work enough to dwarf the cost of sending it
 
     def __init__(self, jobs: int, cells: int) -> None:
         self._slots = max(1, min(jobs, cells))
@@ -51,6 +35,7 @@ class Threads:
         self._fractions: dict[int, float] = {}
 
     def slots(self) -> int:
+        """How many tasks can run at once, just now."""
         return self._slots
 
     def submit(self, task: Task) -> Future[Batch]:
@@ -60,6 +45,7 @@ class Threads:
         return future.result()
 
     def under_way(self) -> float:
+        """Work done inside unfinished cells, in cells."""
         return sum(self._fractions.copy().values())
 
     def close(self) -> None:
@@ -78,12 +64,15 @@ class Threads:
         self._fractions[threading.get_ident()] = progress.fraction
 
 
+Workers = Threads | Cluster
+
+
 def run_sweep(
     sweep: Sweep,
     jobs: int | None = None,
     scheduler: str | None = None,
     done: Mapping[int, Cell] | None = None,
-    on_cells: Callable[[Mapping[int, Cell]], object] = lambda cells: None,
+    on_cells: OnCells = lambda cells: None,
 ) -> Job[SweepResults]:
     """Run the cells that are not `done`. Each `Progress.partial` holds the results so far.
 
@@ -94,23 +83,17 @@ def run_sweep(
     gathered = _Gathered(sweep, done, on_cells)
     if len(done) < sweep.size:
         yield gathered.progress(0.0)
-        if scheduler is None:
-            workers: Workers = Threads(jobs or cores(), sweep.size - len(done))
-        else:
-            from eps_core.analysis.sweep.cluster import Cluster
-
-            workers = Cluster(scheduler)
-        try:
+        left = sweep.size - len(done)
+        workers = Threads(jobs or cores(), left) if scheduler is None else Cluster(scheduler)
+        with closing(workers):
             work = yield from Work.of(sweep).prepared(jobs)
-            waiting = (at for at in sweep.shuffled() if at not in done)
-            yield from _feed(workers, work, waiting, gathered)
-        finally:
-            workers.close()
+            yield from _feed(workers, work, gathered)
     return SweepResults(sweep, gathered.cells)
 
 
-def _feed(workers: Workers, work: Work, waiting: Iterator[int], gathered: "_Gathered") -> Job[None]:
+def _feed(workers: Workers, work: Work, gathered: "_Gathered") -> Job[None]:
     sweep, size, reported = gathered.sweep, 1, time.monotonic()
+    waiting = (at for at in sweep.shuffled() if at not in gathered.cells)
     unsent = sweep.size - len(gathered.cells)
     running: set[Future[Batch]] = set()
     try:
@@ -140,12 +123,7 @@ def _feed(workers: Workers, work: Work, waiting: Iterator[int], gathered: "_Gath
 
 
 class _Gathered:
-    def __init__(
-        self,
-        sweep: Sweep,
-        done: Mapping[int, Cell],
-        on_cells: Callable[[Mapping[int, Cell]], object],
-    ) -> None:
+    def __init__(self, sweep: Sweep, done: Mapping[int, Cell], on_cells: OnCells) -> None:
         self.sweep, self.cells, self._on_cells = sweep, dict(done), on_cells
         self.pace = Pace(len(done), sweep.size)
         self._words: dict[tuple[Words, ...], tuple[Words, ...]] = {}

@@ -96,23 +96,20 @@ def _phase(phase: Phase, field: Field) -> Iterator[Problem]:
 
 
 def _sizes(experiment: ConditioningExperiment) -> Iterator[Problem]:
-    def limit(message: str, *field: str | int) -> list[Problem]:
-        return [Problem("limit", message, field)]
-
     types = experiment.trial_types
     if not types:
         message = "There are no trials yet. Give a phase some, such as 10A+."
         yield Problem("no-trials", message, ("group", 0, "phases", 0))
     elif len(types) > TRIAL_TYPES:
-        yield from limit(f"There can be at most {TRIAL_TYPES} types of trial.", "group")
+        yield Problem("limit", f"There can be at most {TRIAL_TYPES} types of trial.", ("group",))
     elif len({*experiment.cues(), *experiment.outcomes()}) > limits.STIMULI:
-        yield from limit(f"There can be at most {limits.STIMULI} stimuli.", "group")
+        yield Problem("limit", f"There can be at most {limits.STIMULI} stimuli.", ("group",))
     elif not 1 <= len(experiment.all_probes()) <= PROBES:
-        yield from limit(f"List from 1 to {PROBES} probes, such as A and AB.", "probes")
+        yield Problem("limit", f"List from 1 to {PROBES} probes, such as A and AB.", ("probes",))
     else:
         for index in range(len(experiment.groups)):
             if message := _too_large(experiment, index):
-                yield from limit(message, "group", index)
+                yield Problem("limit", message, ("group", index))
 
 
 def _too_large(experiment: ConditioningExperiment, index: int) -> str:

@@ -9,20 +9,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from eps_core.base.parameter import Parameter, Value
 from eps_core.base.problems import Problem
 from eps_core.conditioning.training.group import Settings, Training
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
     from pandas import DataFrame
 
-Floats: TypeAlias = "NDArray[np.float64]"
+    from eps_core.base.arrays import Array
+
 Pattern = tuple[str, ...]  # cues, sorted
-State = dict[str, Floats]  # each is [order, unit, outcome]; every rule has "strength"
+State = dict[str, "Array"]  # each is [order, unit, outcome]; every rule has "strength"
 _OF_A_CUE = "Replaces {symbol} for {cue} alone. Raising it lets {cue} overshadow other cues."
 
 
@@ -62,13 +61,13 @@ class Model(ABC):
 class Shown(NamedTuple):
     """One trial in every order at once. Each field broadcasts against a `State`'s arrays."""
 
-    active: Floats  # how far the cues turn each unit on
-    presented: Floats  # 1 for the unit that stands for exactly these cues
-    supported: Floats  # λ with the outcome, and 0 without
-    beta: Floats  # with the outcome the phase's, doubled by ++; without it the model's
-    beta_absent: Floats
-    rate: Floats  # β with the outcome, and β− without
-    error: Floats  # what is supported, less the sum of activation × strength
+    active: Array  # how far the cues turn each unit on
+    presented: Array  # 1 for the unit that stands for exactly these cues
+    supported: Array  # λ with the outcome, and 0 without
+    beta: Array  # with the outcome the phase's, doubled by ++; without it the model's
+    beta_absent: Array
+    rate: Array  # β with the outcome, and β− without
+    error: Array  # what is supported, less the sum of activation × strength
 
 
 class Rule(Model):
@@ -100,8 +99,8 @@ class Curve(NamedTuple):
 
     phases: list[int]  # [point], from 0
     trials: list[int]  # [point]: given so far
-    values: Floats  # [point, probe]
-    ci: Floats  # 95% half-widths; 0 where nothing is random
+    values: Array  # [point, probe]
+    ci: Array  # 95% half-widths; 0 where nothing is random
 
 
 class Fitted(Protocol):
@@ -111,7 +110,7 @@ class Fitted(Protocol):
     def finished(self) -> bool: ...
     @property
     def phase_ends(self) -> Mapping[tuple[int, int], Any]: ...  # posteriors, by group and phase
-    def at_phase_ends(self, group: int) -> tuple[Floats, Floats]: ...
+    def at_phase_ends(self, group: int) -> tuple[Array, Array]: ...
     def curve(self, group: int) -> Curve: ...
     def notes(self) -> Iterable[Problem]: ...
     def tables(self) -> dict[str, DataFrame]: ...

@@ -102,7 +102,9 @@ def parse_cell(text: str) -> Cell:
     trials, probes, unsigned = [], [], []
     while reader.next_item():
         start = reader.at
-        mark, digits, late_mark = reader.must_take(_COUNT).groups()
+        count = reader.take(_COUNT)
+        assert count, "the pattern matches empty text"
+        mark, digits, late_mark = count.groups()
         if digits and len(digits) > 12:
             reader.fail("This count is far too large. Use fewer trials.", start)
         cues = reader.cues(start)
@@ -166,11 +168,6 @@ class _Reader:
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if found := pattern.match(self.text, self.at):
             self.at = found.end()
-        return found
-
-    def must_take(self, pattern: re.Pattern[str]) -> re.Match[str]:
-        found = self.take(pattern)
-        assert found, "the pattern matches empty text"
         return found
 
     def next_item(self) -> bool:

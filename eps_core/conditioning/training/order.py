@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from eps_core.base.arrays import Array
 from eps_core.conditioning.training.group import Training
 from eps_core.conditioning.training.notation import Trial
 
 
-def arrange(counts: Sequence[int], order: str) -> NDArray[np.int16]:
+def arrange(counts: Sequence[int], order: str) -> Array:
     """For each trial, its place in the written list, before any shuffling."""
     places = np.arange(len(counts), dtype=np.int16)
     if not sum(counts):
@@ -26,7 +26,7 @@ def arrange(counts: Sequence[int], order: str) -> NDArray[np.int16]:
     return written[np.argsort(times, kind="stable")]
 
 
-def sequences(training: Training, phase: int, orders: int = 1) -> NDArray[np.int16]:
+def sequences(training: Training, phase: int, orders: int = 1) -> Array:
     """[order, trial] → place in the phase's written list. Row 0 does not depend on `orders`."""
     counts = [count for count, _ in training.group.phases[phase].cell.trials]
     order = training.orders[phase]

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from eps_core.base.arrays import Array
 from eps_core.base.problems import Problem
 from eps_core.base.wording import counted
-from eps_core.conditioning.models.interface import Curve, Floats
+from eps_core.conditioning.models.interface import Curve
 from eps_core.conditioning.models.latent import MOST_LATENTS
 from eps_core.conditioning.models.latent.posterior import DISAGREEMENT, Posterior
 from eps_core.conditioning.models.latent.problem import Point
@@ -37,7 +38,7 @@ class Fits:
         """By group and phase."""
         return {(p.group, p.phase): found for p, found in self.posteriors.items() if p.ends_phase}
 
-    def at_phase_ends(self, group: int) -> tuple[Floats, Floats]:
+    def at_phase_ends(self, group: int) -> tuple[Array, Array]:
         training = self.groups[group]
         values, ci = np.full((2, len(training.orders), len(training.probes)), np.nan)
         for phase in range(len(values)):

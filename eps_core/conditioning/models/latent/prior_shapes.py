@@ -21,9 +21,8 @@ def _causes(prior: Settings) -> Shape:
 def _links(prior: Settings) -> Shape:
     chance = prior["link_probability"]
     counts = [math.comb(5, n) * chance**n * (1 - chance) ** (5 - n) for n in range(6)]
-    return Shape(
-        _scaled(counts), True, "The prior over how many of 5 stimuli a cause is linked to."
-    )
+    caption = "The prior over how many of 5 stimuli a cause is linked to."
+    return Shape(_scaled(counts), True, caption)
 
 
 def _weights(prior: Settings) -> Shape:
@@ -49,10 +48,9 @@ def _stimulus_rate(prior: Settings) -> Shape:
 
 
 def _cause_rate(prior: Settings) -> Shape:
-    distances = [
-        ((step / 4 - prior["latent_bias"]) / prior["latent_bias_sd"]) for step in range(-24, 25)
-    ]
-    typical = 1 / (1 + math.exp(-prior["latent_bias"]))
+    mean, sd = prior["latent_bias"], prior["latent_bias_sd"]
+    distances = [(step / 4 - mean) / sd for step in range(-24, 25)]
+    typical = 1 / (1 + math.exp(-mean))
     caption = (
         f"The prior over a cause's log odds, −6 to 6. It is on about {typical:.0%} of the time."
     )

@@ -98,7 +98,7 @@ def inferences(training: Training) -> Iterator[tuple[Point, Inference]]:
         for trial in training.group.trial_types()
     }
     for index, phase in enumerate(training.group.phases):
-        history.wait(phase.delay)
+        history.waited += phase.delay
         order, done = trial_order(training, index), 0
         for stop in sorted({-(-len(order) * step // points) for step in range(1, points + 1)}):
             for place in range(done, stop):
@@ -116,16 +116,13 @@ class _History:
     def __init__(self, rho: float, blanks: float) -> None:
         self._rho, self._blanks = rho, blanks
         self._blocks: list[tuple[Counter[int], float]] = []
-        self._waited = 0.0
+        self.waited = 0.0  # blocks of delay since the last trial
         self.trials = 0
-
-    def wait(self, blocks: float) -> None:
-        self._waited += blocks
 
     def add(self, pattern: int, starts_block: bool) -> None:
         if not self._blocks or (starts_block and self._rho < 1):
-            self._blocks.append((Counter(), self._rho ** (1 + self._waited)))
-            self._waited = 0
+            self._blocks.append((Counter(), self._rho ** (1 + self.waited)))
+            self.waited = 0
         self._blocks[-1][0][pattern] += 1
         self.trials += 1
 
@@ -134,6 +131,6 @@ class _History:
             Block(((0, self._blanks * counts.total()), *sorted(counts.items())), persistence)
             for counts, persistence in self._blocks
         ]
-        if not blocks or (self._waited and self._rho < 1):
-            blocks.append(Block((), self._rho**self._waited))
+        if not blocks or (self.waited and self._rho < 1):
+            blocks.append(Block((), self._rho**self.waited))
         return tuple(blocks)

@@ -6,19 +6,11 @@ import threading
 import numpy as np
 
 from eps_core.base.lanes import WIDTH
-from eps_core.conditioning.models.latent.kernels.layout import (
-    NEVER_ON,
-    SPARE_SLOTS,
-    Chains,
-    Prior,
-    Probes,
-    Tally,
-    Trials,
-)
+from eps_core.conditioning.models.latent.kernels import layout
+from eps_core.conditioning.models.latent.kernels.layout import Chains, Prior, Tally, Trials
 from eps_core.conditioning.models.latent.kernels.sampler import advance
 from eps_core.conditioning.models.latent.problem import Inference
-from eps_core.conditioning.models.latent.proposals import proposals_for
-from eps_core.conditioning.models.latent.tuning import tuning_for
+from eps_core.conditioning.models.latent.tuning import proposals_for, tuning_for
 
 _ALLOWANCE = 50_000_000  # work between looks at the stop flag: some hundredths of a second
 
@@ -44,7 +36,7 @@ class Setup:
             np.array([count for block in blocks for _, count in block.counts], float),
             np.exp(beliefs.stimulus_bias * np.bitwise_count(patterns).astype(float)),
         )
-        self.probes = Probes(*np.array(inference.queries, np.int64).T.copy())
+        self.probes = np.array(inference.queries, np.int64)
         tuning = tuning_for(inference)
         self.proposals = proposals_for(inference, self.trials, tuning)
         self.ladder, self.slack, self.patience = tuning.ladder, tuning.slack, tuning.patience
@@ -57,11 +49,12 @@ class Run:
         self._setup = setup
         self.work = 0
         trials, most, rungs = setup.trials, setup.prior.max_latents, len(setup.ladder)
-        blocks, slots = len(trials.first) - 1, 1 + rungs * (most + SPARE_SLOTS)
+        blocks, slots = len(trials.first) - 1, 1 + rungs * (most + layout.SPARE_SLOTS)
         columns = trials.stimuli + 1 + np.diff(trials.first).max()
         factors = np.ones((slots, blocks, columns))
-        factors[NEVER_ON, :, trials.stimuli :] = 0
+        factors[layout.NEVER_ON, :, trials.stimuli :] = 0
         all_off = -trials.stimuli * math.log1p(setup.prior.stimulus_odds)
+        uncaused = np.sum(trials.counts * (np.log(trials.by_chance) + all_off))
         self._chains = Chains(
             random=np.random.SeedSequence(key).generate_state(1, np.uint64).astype(np.uint64),
             ladder=setup.ladder,
@@ -69,9 +62,7 @@ class Run:
             strain=np.zeros(rungs),
             chain_at=np.arange(rungs, dtype=np.int64),
             size=np.zeros(rungs, np.int64),
-            log_likelihood=np.full(
-                rungs, np.sum(trials.counts * (np.log(trials.by_chance) + all_off))
-            ),
+            log_likelihood=np.full(rungs, uncaused),
             slots=np.arange(1, slots, dtype=np.int64).reshape(rungs, -1),
             links=np.zeros(slots, np.int64),
             z=np.zeros((slots, trials.stimuli + 1, blocks)),
@@ -87,7 +78,7 @@ class Run:
         """`sweeps` is even, so that odd and even exchanges keep alternating."""
         setup, most = self._setup, self._setup.prior.max_latents
         tally = Tally(
-            predictions=np.zeros(len(setup.probes.on)),
+            predictions=np.zeros(len(setup.probes)),
             sizes=np.zeros(most + 1, np.int64),
             swaps=np.zeros(len(setup.ladder) - 1, np.int64),
             log_likelihood=np.zeros(1),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eps_core.conditioning.models.interface import Floats
+from eps_core.base.arrays import Array
 from eps_core.conditioning.models.latent.posterior import Networks, Posterior
 from eps_core.conditioning.models.latent.problem import Inference
 
@@ -19,24 +19,20 @@ class Structure:
 
     stimuli: tuple[str, ...]
     share: float  # of the posterior
-    weights: Floats  # [latent, stimulus]: the mean of each strong link, else 0
-    biases: Floats  # [latent], means
+    weights: Array  # [latent, stimulus]: the mean of each strong link, else 0
+    biases: Array  # [latent], means
     networks: Networks  # its draws, with the latents in this order and any weak ones after
 
     def __str__(self) -> str:
         """Such as `[A US] [A B −US]`."""
-        words = [
-            " ".join(
-                "−" * bool(w < 0) + name for name, w in zip(self.stimuli, row, strict=True) if w
-            )
-            for row in self.weights
-        ]
+        latents = (zip(self.stimuli, row, strict=True) for row in self.weights.tolist())
+        words = (" ".join("−" * (w < 0) + name for name, w in links if w) for links in latents)
         return " ".join(f"[{word}]" for word in words) or "no causes"
 
 
 class Response(NamedTuple):
-    latents: Floats  # the chance that each is active
-    stimuli: Floats  # the chance of each, were it left open: the prediction
+    latents: Array  # the chance that each is active
+    stimuli: Array  # the chance of each, were it left open: the prediction
 
 
 def structures(posterior: Posterior, most: int = 10) -> list[Structure]:
@@ -84,7 +80,7 @@ def respond(networks: Networks, inference: Inference, on: Iterable[str]) -> Resp
     return Response(latents, stimuli)
 
 
-def _normalized(logs: Floats) -> Floats:
+def _normalized(logs: Array) -> Array:
     """Chances over states, which run along axis 1."""
     chances = np.exp(logs - logs.max(axis=1, keepdims=True))
     return np.asarray(chances / chances.sum(axis=1, keepdims=True))

@@ -1,13 +1,17 @@
-"""The ladder and the mix of moves. They change how fast the sampler mixes, not its target."""
+"""The ladder, the moves and their templates. They set the speed of mixing, not the target."""
 
+import itertools
 import math
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from eps_core.conditioning.models.latent.kernels.layout import Floats
-from eps_core.conditioning.models.latent.problem import Inference
+from eps_core.base.arrays import Array
+from eps_core.conditioning.models.latent.kernels.layout import OTHER_LINKED, Proposals, Trials
+from eps_core.conditioning.models.latent.problem import Beliefs, Inference
 
+_MEMBER_LINKED = (0.95, 0.85)  # for a cause, and for a contrast
 _MANY_TYPES = 6
 _HOTTEST_TRIALS = 25  # the hottest rung weighs the data as about this many trials
 _FEWEST_RUNGS, _MOST_RUNGS = 6, 32
@@ -16,8 +20,8 @@ _FEWEST_RUNGS, _MOST_RUNGS = 6, 32
 class Tuning(NamedTuple):
     """All but the last field go to `Chains` and `Proposals`."""
 
-    ladder: Floats
-    slack: Floats
+    ladder: Array
+    slack: Array
     moves: tuple[float, float, float, float]
     link_bonus: float
     patience: int = 1  # multiplies the fewest sweeps after which runs that agree may stop
@@ -38,7 +42,65 @@ def tuning_for(inference: Inference) -> Tuning:
     return Tuning(ladder, (1 - ladder**0.75) * inference.wide, (0.06, 0.36, 0.56, 0.86), 0.0)
 
 
-def _ladder(hottest: float, ratio: float) -> Floats:
+def _ladder(hottest: float, ratio: float) -> Array:
     """Geometric, from 1 down to where so little of the data is left that structures come and go."""
     rungs = 1 + math.ceil(-math.log(hottest) / math.log(ratio))
     return np.geomspace(1, hottest, min(max(rungs, _FEWEST_RUNGS), _MOST_RUNGS))
+
+
+def proposals_for(inference: Inference, trials: Trials, tuning: Tuning) -> Proposals:
+    beliefs, patterns = inference.beliefs, 1 << trials.stimuli
+    seen = sorted(set(trials.pattern.tolist()) - {0}) or [patterns - 1]
+    pairs = list(itertools.combinations(seen, 2))
+    unions = sorted({a | b for a, b in pairs} - set(seen))
+    # About half of the causes are the trial types themselves, however many unions they make.
+    causes = seen * max(1, len(unions) // len(seen)) + unions
+    contrasts = sorted({a ^ b for a, b in pairs}, key=int.bit_count)[: len(causes)] or seen
+    templates = np.array([causes, np.resize(contrasts, len(causes))], np.int64)
+    link_chances = [
+        _over_each_stimulus(
+            np.bincount(family, minlength=patterns) / len(family),
+            [[1 - OTHER_LINKED, 1 - member], [OTHER_LINKED, member]],
+        )
+        for family, member in zip(templates, _MEMBER_LINKED, strict=True)
+    ]
+
+    # A cause is about as common as the trials that hold all of its stimuli.
+    counts = np.bincount(trials.pattern, trials.counts, minlength=patterns).astype(float)
+    holding, floor = _over_each_stimulus(counts, [[1, 1], [0, 1]]), 1 + 0.02 * counts.sum()
+    bias = np.log((holding + floor) / (counts.sum() - holding + floor))
+    bias_z = np.clip((bias - beliefs.latent_bias) / beliefs.latent_bias_sd, -6, 6)
+
+    weights = (max(2.5 - beliefs.stimulus_bias, 2.5), 3.5, -5.5 if beliefs.inhibitory_share else 2)
+    bumps = np.array(
+        [[_z_of(beliefs, weight + step) for step in (-1.5, 0, 1.5)] for weight in weights]
+    )
+    return Proposals(
+        moves=tuning.moves,
+        link_bonus=tuning.link_bonus,
+        causes=0.6 if inference.wide else 1.0,
+        offsetting=0.5 if inference.wide else 0.0,
+        z_per_weight=float(bumps[0, 2] - bumps[0, 0]) / 3,
+        templates=templates,
+        member_linked=np.array(_MEMBER_LINKED),
+        link_chances=np.array(link_chances),
+        bias_z=np.array([bias_z, np.zeros(patterns)]),
+        bias_spread=np.array([min(0.6 / beliefs.latent_bias_sd, 2.0), 1.0]),
+        bump_z=bumps[:, 1].copy(),
+        bump_spread=(bumps[:, 2] - bumps[:, 0]) * 0.7,
+        step_range=2 + 0.5 * math.log1p(inference.real_trials / 100),
+    )
+
+
+def _z_of(beliefs: Beliefs, weight: float) -> float:
+    """The inverse of the kernels' `weight_odds`."""
+    side = beliefs.inhibitory_share if weight < 0 else 1 - beliefs.inhibitory_share
+    z = NormalDist().inv_cdf(max(side * math.exp(-abs(weight) / beliefs.weight_scale), 1e-300))
+    return z if weight < 0 else -z
+
+
+def _over_each_stimulus(by_pattern: Array, matrix: list[list[float]]) -> Array:
+    """out[m] = Σ_t by_pattern[t] Π_j matrix[bit j of m][bit j of t]."""
+    for bit in range(len(by_pattern).bit_length() - 1):
+        by_pattern = np.einsum("mt,htl->hml", matrix, by_pattern.reshape(-1, 2, 1 << bit)).ravel()
+    return by_pattern

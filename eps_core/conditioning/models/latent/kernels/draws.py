@@ -3,31 +3,29 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
+from eps_core.base.arrays import Array
 from eps_core.base.compiled import inlined, kernel
 from eps_core.base.streams import STRIDE, scramble
-from eps_core.conditioning.models.latent.kernels.layout import Floats, Prior
-
-Random = NDArray[np.uint64]
+from eps_core.conditioning.models.latent.kernels.layout import Prior
 
 _LARGEST_WEIGHT = 80.0  # far past saturation; keeps a product over 8 latents finite
 
 
 @inlined
-def uniform(random: Random) -> float:
+def uniform(random: Array) -> float:
     """On the open interval (0, 1), so that its log is finite."""
     random[0] += STRIDE
     return (float(np.int64(scramble(random[0]) >> np.uint64(12))) + 0.5) * 2.0**-52
 
 
 @inlined
-def below(random: Random, limit: int) -> int:
+def below(random: Array, limit: int) -> int:
     return int(uniform(random) * limit)
 
 
 @kernel
-def normal(random: Random) -> float:
+def normal(random: Array) -> float:
     """Marsaglia's polar method."""
     while True:
         x, y = 2 * uniform(random) - 1, 2 * uniform(random) - 1
@@ -58,7 +56,7 @@ def bias_odds(prior: Prior, z: float) -> float:
 
 
 @inlined
-def grow_path(random: Random, persistence: Floats, path: Floats, anchor: int, z: float) -> None:
+def grow_path(random: Array, persistence: Array, path: Array, anchor: int, z: float) -> None:
     """Fill a path outwards from one block: z' = ρ z + √(1 − ρ²) ε, which is reversible."""
     path[anchor] = z
     for block in range(anchor + 1, len(path)):

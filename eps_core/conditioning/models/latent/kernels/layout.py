@@ -7,11 +7,7 @@ to the S stimuli, and column S is its bias.
 
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
+from eps_core.base.arrays import Array
 
 MOVES_PER_SWEEP = 20
 SPARE_SLOTS = 3  # a move proposes at most two new latents, and adjusts one more
@@ -32,17 +28,17 @@ class Prior(NamedTuple):
     latent_bias: float
     latent_bias_sd: float
     stimulus_odds: float  # exp(b)
-    persistence: Floats  # [block]: the correlation of z with that of the block before
+    persistence: Array  # [block]: the correlation of z with that of the block before
 
 
 class Trials(NamedTuple):
     stimuli: int
-    first: Integers  # [block + 1]: where each block's types of trial start
-    pattern: Integers  # [type]: a bit for each stimulus that is on
-    first_member: Integers  # [type + 1]: where each type starts in `members`
-    members: Integers  # the stimuli that are on, type after type
-    counts: Floats  # [type]
-    by_chance: Floats  # [type]: exp(b) to the power of the number of stimuli on
+    first: Array  # [block + 1]: where each block's types of trial start
+    pattern: Array  # [type]: a bit for each stimulus that is on
+    first_member: Array  # [type + 1]: where each type starts in `members`
+    members: Array  # the stimuli that are on, type after type
+    counts: Array  # [type]
+    by_chance: Array  # [type]: exp(b) to the power of the number of stimuli on
 
 
 class Proposals(NamedTuple):
@@ -56,50 +52,44 @@ class Proposals(NamedTuple):
     offsetting: float  # the share of moves that another latent offsets
     z_per_weight: float  # the slope of z at a strong weight
     # The first axis is the family: CAUSE or CONTRAST.
-    templates: Integers  # [family, draw]: patterns
-    member_linked: Floats  # [family]: the chance of a link to a template's member
-    link_chances: Floats  # [family, pattern]: h of a latent's set of links
-    bias_z: Floats  # [family, pattern]: the centre of h for its bias
-    bias_spread: Floats  # [family]
+    templates: Array  # [family, draw]: patterns
+    member_linked: Array  # [family]: the chance of a link to a template's member
+    link_chances: Array  # [family, pattern]: h of a latent's set of links
+    bias_z: Array  # [family, pattern]: the centre of h for its bias
+    bias_spread: Array  # [family]
     # Weights are drawn from normal bumps in z: STRONG, RAISING or LOWERING.
-    bump_z: Floats
-    bump_spread: Floats
+    bump_z: Array
+    bump_spread: Array
     step_range: float  # random-walk steps span this many factors of e
 
 
 class Chains(NamedTuple):
     """One run: a chain for each rung of the ladder."""
 
-    random: NDArray[np.uint64]  # [1]
-    ladder: Floats  # [rung]: β, from 1 downwards
-    slack: Floats  # [rung]: how far the prior on weights is widened; 0 on the first rung
-    chain_at: Integers  # [rung]
-    size: Integers  # [chain]: k
-    log_likelihood: Floats  # [chain]
-    strain: Floats  # [chain]: the sum of `latent_strain`
-    slots: Integers  # [chain, place]: the first k are its latents, the rest spare
-    links: Integers  # [slot]: a bit for each linked stimulus
-    z: Floats  # [slot, column, block]
-    factors: Floats  # [slot, block, column]: exp(w), exp(c), then a product for each type
-    chosen: Integers  # scratch: the slots of the network being scored
-    table: Floats  # scratch: [state of the latents after the third, column]
-    sums: Floats  # scratch: [type in a block]
-    lanes: Floats  # scratch: [1, lane]
-    path: Floats  # scratch: [block]
-
-
-class Probes(NamedTuple):
-    on: Integers  # [probe]: a bit for each stimulus held on
-    off: Integers
-    target: Integers  # one bit
+    random: Array  # [1]
+    ladder: Array  # [rung]: β, from 1 downwards
+    slack: Array  # [rung]: how far the prior on weights is widened; 0 on the first rung
+    chain_at: Array  # [rung]
+    size: Array  # [chain]: k
+    log_likelihood: Array  # [chain]
+    strain: Array  # [chain]: the sum of `latent_strain`
+    slots: Array  # [chain, place]: the first k are its latents, the rest spare
+    links: Array  # [slot]: a bit for each linked stimulus
+    z: Array  # [slot, column, block]
+    factors: Array  # [slot, block, column]: exp(w), exp(c), then a product for each type
+    chosen: Array  # scratch: the slots of the network being scored
+    table: Array  # scratch: [state of the latents after the third, column]
+    sums: Array  # scratch: [type in a block]
+    lanes: Array  # scratch: [1, lane]
+    path: Array  # scratch: [block]
 
 
 class Tally(NamedTuple):
     """What one round of sweeps saw at β = 1."""
 
-    predictions: Floats  # [probe], summed over sweeps
-    sizes: Integers  # [k]
-    swaps: Integers  # [rung]: accepted with the next rung
-    log_likelihood: Floats  # [1], summed
-    sample_sizes: Integers  # [sample]
-    sample_odds: Floats  # [sample, latent, column], in the last block
+    predictions: Array  # [probe], summed over sweeps
+    sizes: Array  # [k]
+    swaps: Array  # [rung]: accepted with the next rung
+    log_likelihood: Array  # [1], summed
+    sample_sizes: Array  # [sample]
+    sample_odds: Array  # [sample, latent, column], in the last block

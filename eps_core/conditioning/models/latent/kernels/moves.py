@@ -7,16 +7,10 @@ or IMPOSSIBLE.
 
 import math
 
+from eps_core.base.arrays import Array
 from eps_core.base.compiled import inlined, kernel
-from eps_core.conditioning.models.latent.kernels.draws import (
-    below,
-    bias_odds,
-    grow_path,
-    normal,
-    over_prior,
-    uniform,
-    weight_odds,
-)
+from eps_core.conditioning.models.latent.kernels import draws
+from eps_core.conditioning.models.latent.kernels.draws import below, normal, uniform
 from eps_core.conditioning.models.latent.kernels.layout import (
     CAUSE,
     CONTRAST,
@@ -25,7 +19,6 @@ from eps_core.conditioning.models.latent.kernels.layout import (
     RAISING,
     STRONG,
     Chains,
-    Integers,
     Prior,
     Proposals,
     Trials,
@@ -36,7 +29,7 @@ _WEAK_STRAIN = 0.3  # that of a weight of 1.7 under the default prior
 
 
 @inlined
-def swap(values: Integers, one: int, other: int) -> None:
+def swap(values: Array, one: int, other: int) -> None:
     values[one], values[other] = values[other], values[one]
 
 
@@ -44,7 +37,8 @@ def swap(values: Integers, one: int, other: int) -> None:
 def _store_path(prior: Prior, trials: Trials, chains: Chains, slot: int, column: int) -> None:
     for block in range(len(chains.path)):
         z = chains.z[slot, column, block] = chains.path[block]
-        odds = bias_odds(prior, z) if column == trials.stimuli else weight_odds(prior, z)
+        is_bias = column == trials.stimuli
+        odds = draws.bias_odds(prior, z) if is_bias else draws.weight_odds(prior, z)
         chains.factors[slot, block, column] = odds
 
 
@@ -93,9 +87,9 @@ def _weight_over_prior(proposals: Proposals, family: int, z: float) -> float:
     """The density of `_draw_weight`, relative to the prior's."""
     centres, spreads = proposals.bump_z, proposals.bump_spread
     if family == CAUSE:
-        return over_prior(z, centres[STRONG], spreads[STRONG])
-    raising = over_prior(z, centres[RAISING], spreads[RAISING])
-    return 0.5 * (raising + over_prior(z, centres[LOWERING], spreads[LOWERING]))
+        return draws.over_prior(z, centres[STRONG], spreads[STRONG])
+    raising = draws.over_prior(z, centres[RAISING], spreads[RAISING])
+    return 0.5 * (raising + draws.over_prior(z, centres[LOWERING], spreads[LOWERING]))
 
 
 @inlined
@@ -120,7 +114,7 @@ def draw_latent(prior: Prior, trials: Trials, proposals: Proposals, chains: Chai
         else:
             z = proposals.bias_z[family, chains.links[slot]]
             z += proposals.bias_spread[family] * normal(random)
-        grow_path(random, prior.persistence, chains.path, anchor, z)
+        draws.grow_path(random, prior.persistence, chains.path, anchor, z)
         _store_path(prior, trials, chains, slot, column)
 
 
@@ -134,7 +128,7 @@ def log_prior_over_template(prior: Prior, trials: Trials, proposals: Proposals, 
             proposals.causes if family == CAUSE else 1 - proposals.causes
         )
         centre, spread = proposals.bias_z[family, links], proposals.bias_spread[family]
-        ratio *= over_prior(chains.z[slot, trials.stimuli, anchor], centre, spread)
+        ratio *= draws.over_prior(chains.z[slot, trials.stimuli, anchor], centre, spread)
         for stimulus in range(trials.stimuli):
             if links >> stimulus & 1:
                 z = chains.z[slot, stimulus, anchor]
@@ -157,7 +151,7 @@ def toggle_link(prior: Prior, trials: Trials, proposals: Proposals, chains: Chai
     if adding:
         source = below(random, 3)
         z = _draw_weight(proposals, chains, source) if source <= CONTRAST else normal(random)
-        grow_path(random, prior.persistence, chains.path, anchor, z)
+        draws.grow_path(random, prior.persistence, chains.path, anchor, z)
         _store_path(prior, trials, chains, slot, stimulus)
         chains.links[slot] |= 1 << stimulus
     else:
@@ -183,7 +177,7 @@ def nudge(prior: Prior, trials: Trials, proposals: Proposals, chains: Chains, sl
     scale = math.exp(-proposals.step_range * uniform(random))
     if len(path) > 1 and uniform(random) < 0.5:
         # z' = √(1 − s²) z + s ξ with ξ a fresh path leaves the prior as it is.
-        grow_path(random, prior.persistence, path, 0, normal(random))
+        draws.grow_path(random, prior.persistence, path, 0, normal(random))
         for block in range(len(path)):
             path[block] = math.sqrt(1 - scale * scale) * old[block] + scale * path[block]
         _store_path(prior, trials, chains, slot, column)
@@ -210,7 +204,7 @@ def _shift(prior: Prior, trials: Trials, chains: Chains, slot: int, column: int,
 
 
 @inlined
-def offset(prior: Prior, trials: Trials, proposals: Proposals, chains: Chains, slots: Integers,
+def offset(prior: Prior, trials: Trials, proposals: Proposals, chains: Chains, slots: Array,
            kept: int, size: int, added: int, anchor: int) -> float:  # fmt: skip
     """Make a kept latent take up what the move changes in each stimulus's mean input.
 

@@ -7,32 +7,16 @@ whole modes. On the first rung β is 1 and slack is 0, which is the posterior it
 
 import math
 
+from eps_core.base.arrays import Array
 from eps_core.base.compiled import entry, inlined
+from eps_core.conditioning.models.latent.kernels import layout, moves, network
 from eps_core.conditioning.models.latent.kernels.draws import below, uniform
 from eps_core.conditioning.models.latent.kernels.layout import (
-    MOVES_PER_SWEEP,
     Chains,
     Prior,
-    Probes,
     Proposals,
     Tally,
     Trials,
-)
-from eps_core.conditioning.models.latent.kernels.moves import (
-    IMPOSSIBLE,
-    copy_latent,
-    draw_latent,
-    latent_strain,
-    log_prior_over_template,
-    nudge,
-    offset,
-    swap,
-    toggle_link,
-)
-from eps_core.conditioning.models.latent.kernels.network import (
-    chance_of,
-    log_likelihood,
-    refresh_products,
 )
 
 _WORK_OF_A_MOVE = 400  # a unit of work is about a nanosecond
@@ -54,42 +38,44 @@ def _move(prior: Prior, trials: Trials, proposals: Proposals, chains: Chains, ru
     if kept < 0 or kept + added > prior.max_latents:
         return 0
     for index in range(removed):
-        swap(slots, below(random, size - index), size - 1 - index)
+        moves.swap(slots, below(random, size - index), size - 1 - index)
 
     if kind < from_template:
         ratio, templated = (added - removed) * prior.log_latent_ratio, kind >= from_prior
         for place in range(size, size + added):
-            draw_latent(prior, trials, proposals, chains, slots[place], anchor, templated)
+            moves.draw_latent(prior, trials, proposals, chains, slots[place], anchor, templated)
         for place in range(kept, size + added if templated else kept):
-            term = log_prior_over_template(prior, trials, proposals, chains, slots[place], anchor)
+            slot = slots[place]
+            term = moves.log_prior_over_template(prior, trials, proposals, chains, slot, anchor)
             ratio += term if place >= size else -term
     else:
-        copy_latent(trials, chains, slots[kept], slots[size])
+        slot = slots[size]
+        moves.copy_latent(trials, chains, slots[kept], slot)
         if kind < toggle:
-            ratio = toggle_link(prior, trials, proposals, chains, slots[size], anchor)
+            ratio = moves.toggle_link(prior, trials, proposals, chains, slot, anchor)
         else:
-            ratio = nudge(prior, trials, proposals, chains, slots[size], anchor, kind >= weight)
-    if ratio == IMPOSSIBLE:
+            ratio = moves.nudge(prior, trials, proposals, chains, slot, anchor, kind >= weight)
+    if ratio == moves.IMPOSSIBLE:
         return 0
     if kept and kind < weight and uniform(random) < proposals.offsetting:
-        ratio += offset(prior, trials, proposals, chains, slots, kept, size, added, anchor)
+        ratio += moves.offset(prior, trials, proposals, chains, slots, kept, size, added, anchor)
         kept, added = kept - 1, added + 1
 
     strain = 0.0
     for place in range(kept, size + added):
-        term = latent_strain(trials, proposals, chains, slots[place])
+        term = moves.latent_strain(trials, proposals, chains, slots[place])
         strain += term if place >= size else -term
     ratio += chains.slack[rung] * strain
     for place in range(kept):
         chains.chosen[place] = slots[place]
     for index in range(added):
-        refresh_products(trials, chains, slots[size + index])
+        network.refresh_products(trials, chains, slots[size + index])
         chains.chosen[kept + index] = slots[size + index]
-    proposed = log_likelihood(prior, trials, chains, kept + added)
+    proposed = network.log_likelihood(prior, trials, chains, kept + added)
     ratio += chains.ladder[rung] * (proposed - chains.log_likelihood[chain])
     if ratio >= 0 or (ratio > -37 and uniform(random) < math.exp(ratio)):  # e^−37 is below any draw
         for index in range(added):
-            swap(slots, kept + index, size + index)
+            moves.swap(slots, kept + index, size + index)
         chains.size[chain], chains.log_likelihood[chain] = kept + added, proposed
         chains.strain[chain] += strain
     columns = trials.stimuli * len(chains.path) + len(trials.counts)
@@ -108,12 +94,12 @@ def _exchange(chains: Chains, tally: Tally, sweep: int) -> None:
         ratio = (chains.ladder[rung] - chains.ladder[rung + 1]) * (scores[hot] - scores[cold])
         ratio += (chains.slack[rung] - chains.slack[rung + 1]) * (strain[hot] - strain[cold])
         if math.log(uniform(chains.random)) < ratio:
-            swap(at, rung, rung + 1)
+            moves.swap(at, rung, rung + 1)
             tally.swaps[rung] += 1
 
 
 @inlined
-def _record(prior: Prior, trials: Trials, probes: Probes, chains: Chains, tally: Tally,
+def _record(prior: Prior, trials: Trials, probes: Array, chains: Chains, tally: Tally,
             sample: int) -> int:  # fmt: skip
     """Add the network at β = 1 to the tally, predicting from its last block. Returns its work."""
     chain, last = chains.chain_at[0], len(chains.path) - 1
@@ -125,16 +111,16 @@ def _record(prior: Prior, trials: Trials, probes: Probes, chains: Chains, tally:
         slot = chains.chosen[latent] = chains.slots[chain, latent]
         for column in range(trials.stimuli + 1):
             tally.sample_odds[sample, latent, column] = chains.factors[slot, last, column]
-    for probe in range(len(probes.on)):
-        on, off, target = probes.on[probe], probes.off[probe], probes.target[probe]
-        present = chance_of(prior, trials, chains, size, last, on | target, off)
-        absent = chance_of(prior, trials, chains, size, last, on, off | target)
+    for probe in range(len(probes)):
+        on, off, target = probes[probe, 0], probes[probe, 1], probes[probe, 2]  # a `Query`
+        present = network.chance_of(prior, trials, chains, size, last, on | target, off)
+        absent = network.chance_of(prior, trials, chains, size, last, on, off | target)
         tally.predictions[probe] += present / max(present + absent, 1e-320)
-    return int(len(probes.on) * trials.stimuli * (3 + size) << max(size - 3, 1))
+    return int(len(probes) * trials.stimuli * (3 + size) << max(size - 3, 1))
 
 
 @entry
-def advance(prior: Prior, trials: Trials, proposals: Proposals, probes: Probes, chains: Chains,
+def advance(prior: Prior, trials: Trials, proposals: Proposals, probes: Array, chains: Chains,
             tally: Tally, sweep: int, sweeps: int, allowance: int) -> tuple[int, int]:  # fmt: skip
     """Go on with a round of `sweeps` until it ends or the allowance of work is spent.
 
@@ -143,7 +129,7 @@ def advance(prior: Prior, trials: Trials, proposals: Proposals, probes: Probes, 
     work = 0
     while sweep < sweeps and work < allowance:
         for rung in range(len(chains.ladder)):
-            for _ in range(MOVES_PER_SWEEP):
+            for _ in range(layout.MOVES_PER_SWEEP):
                 work += _move(prior, trials, proposals, chains, rung)
         _exchange(chains, tally, sweep)
         sample = sweep * len(tally.sample_sizes) // sweeps
