@@ -104,11 +104,10 @@ class _Fitter:
                            + why_idle(row, settings))  # fmt: skip
             active = [key for key in self.keys if key not in {row.key for row in idle}]
             space = space_of(settings, active, self.options.bounds)
+            idle_axes = space_of(settings, [row.key for row in idle], self.options.bounds).axes
             unfitted = [
                 (row.key, number(settings[row.key]), low, high, results.NO_EFFECT)
-                for row, low, high in space_of(
-                    settings, [row.key for row in idle], self.options.bounds
-                ).axes
+                for row, low, high in idle_axes
             ]
             people = [person for person in data.people if person.group == name]
             pools = {person: [person] for person in people}
