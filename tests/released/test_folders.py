@@ -8,6 +8,9 @@ import zlib
 import pytest
 
 import eps_core
+from eps_core.base.jobs import finish
+from eps_core.export.folder import Options
+from eps_core.export.sweep import read_sweep, write_sweep
 from tests.released.saved import AS_RUN, SAVED, assert_same_tables, contents, copy, eps
 
 
@@ -65,6 +68,14 @@ def test_resuming_says_why_not_and_changes_nothing(name, tmp_path, monkeypatch, 
     said = capsys.readouterr().err
     assert "made by EPS Lab 1.0.0" in said and "Use another folder" in said
     assert contents(folder) == contents(SAVED / "sweeps" / name)
+
+
+@pytest.mark.parametrize("name", ["stopped", "finished", "conditioning", "both-models"])
+def test_a_copy_of_a_sweep_names_the_version_that_ran_it(name, tmp_path):
+    saved = SAVED / "sweeps" / name
+    finish(write_sweep(finish(read_sweep(saved)), tmp_path, Options(formats=())))
+    assert b'written_by = "EPS Lab 1.0.0"' in contents(tmp_path)[AS_RUN]
+    assert contents(tmp_path)[AS_RUN] == contents(saved)[AS_RUN]
 
 
 def test_a_mapping_reads_its_log_as_before(tmp_path):
