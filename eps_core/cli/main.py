@@ -4,6 +4,7 @@ import argparse
 import importlib
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -13,6 +14,7 @@ from eps_core.base.problems import InputError, suggest
 from eps_core.base.version import __version__
 
 # Each is a module NAME_command.py with `add_arguments(parser)` and `run(arguments) -> int`.
+# If its help leaves out flags that it takes, it lists them as HIDDEN_FLAGS.
 COMMANDS = {
     "examples": "list the shipped experiments",
     "check": "find the problems in an experiment file",
@@ -62,7 +64,8 @@ def _dispatch(words: list[str]) -> int:
     parser = _Parser(f"eps {name}", description=f"{summary[0].upper()}{summary[1:]}.")
     parser.allow_abbrev = False  # or a new flag could change what an old script means
     command.add_arguments(parser)
-    flags = [flag for action in parser._actions for flag in action.option_strings]
+    shown = re.findall(r"--[\w-]+", parser.format_usage())
+    flags = ["-h", "--help", *shown, *getattr(command, "HIDDEN_FLAGS", ())]
     for word in words[1 : words.index("--") if "--" in words else None]:
         if word.startswith("--") and (flag := word.partition("=")[0]) not in flags:
             raise InputError(f"There is no option {flag}. {suggest(flag, flags)}")

@@ -19,6 +19,8 @@ from eps_core.base.wording import counted
 from eps_core.cli import common
 from eps_core.export.sweep import read_sweep, sweep_in_folder, write_sweep
 
+# A sweep takes the flags of `eps run`, and says why these two do nothing.
+HIDDEN_FLAGS = ("--trials", "--report")
 _SECONDS_BETWEEN_LINES = 30
 _ROWS_PRINTED = 24
 _PRINTED = ("group", "type", "model", "phase", "probe", "correct", "value", "ci", "yield")
@@ -32,8 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "setting, or a template's answer such as members (repeatable)")  # fmt: skip
     add("--scheduler", metavar="ADDRESS",
         help="run on a Dask cluster: only your own, as it can run code here")  # fmt: skip
-    # A sweep takes the flags of `eps run`, and says why these two do nothing.
-    for flag in ("--trials", "--report"):
+    for flag in HIDDEN_FLAGS:
         add(flag, action="store_true", help=argparse.SUPPRESS)
     common.add_output_arguments(parser)
     parser.epilog = "After a stop or a kill, run the same command again to resume."
