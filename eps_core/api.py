@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -178,14 +178,14 @@ class Results:
     ) -> None:
         self.tables = dict(tables)  # by the names of their CSV files
         self.notes = [str(note) for note in notes if note]
-        self._make_charts, self._design, self._data, self._run = charts, design, data, run
+        self._charts, self._design, self._data, self._run = cache(charts), design, data, run
 
     def __repr__(self) -> str:
         return "\n".join([f"<Results with the tables {', '.join(self.tables)}>", *self.notes])
 
     @property
     def figure_names(self) -> list[str]:
-        return [chart.name for chart in self._charts]
+        return [chart.name for chart in self._charts()]
 
     def figure(self, name: str | None = None, *, greyscale: bool = False) -> "Figure":
         """A matplotlib figure. With no name, the main one."""
@@ -193,7 +193,7 @@ class Results:
 
         if not (names := self.figure_names):
             raise InputError("These results have no figures. Their notes may say why.")
-        chart = self._charts[0 if name is None else names.index(as_choice(name, names))]
+        chart = self._charts()[0 if name is None else names.index(as_choice(name, names))]
         figure = figure_of(chart, Style(greyscale=greyscale))
         # Notebooks show a figure unasked only once pyplot has been set up, or if it has this.
         vars(figure)["_repr_png_"] = partial(_png, figure)
@@ -204,11 +204,10 @@ class Results:
         from eps_core.analysis.comparison import Comparison
         from eps_core.views.equivalence.contents import change_chart
 
-        if not all(
-            run and kinds.of(run.experiment).comparable for run in (earlier._run, self._run)
-        ):
+        runs = earlier._run, self._run
+        if not all(run and kinds.of(run.experiment).comparable for run in runs):
             raise InputError("Only two runs of equivalence experiments can be compared.")
-        both = Comparison(earlier._run, self._run)
+        both = Comparison(*runs)
         tables = {"summary": both.summary(), "differences": both.bars()}
         return Results(tables, lambda: [change_chart(both)], both.changes)
 
@@ -218,14 +217,10 @@ class Results:
 
         words = [formats] if isinstance(formats, str) else formats
         options = Options(tuple(as_choice(word, CHART_FORMATS) for word in words))
-        charts = self._charts if options.formats else []
+        charts = self._charts() if options.formats else []
         keep = [] if self._data is None else sources_kept(self._data, folder, self.tables, options)
         job = write_folder(folder, self.tables, charts, self._design, options, keep=keep)
         self.notes += finish(job).notes
-
-    @cached_property
-    def _charts(self) -> "list[Chart]":
-        return self._make_charts()
 
 
 def _png(figure: "Figure") -> bytes:
@@ -234,14 +229,14 @@ def _png(figure: "Figure") -> bytes:
 
 
 def _cores(jobs: int | None) -> int | None:
-    if jobs is not None and parse_count(jobs) < 1:
+    count = None if jobs is None else parse_count(jobs)
+    if count is not None and count < 1:
         raise InputError("jobs is the number of cores to use. Give 1 or more.")
-    return jobs
+    return count
 
 
 def _read_data(paths: Paths, mapping: str | Path | None) -> "HumanData":
     from eps_core.human import loading
     from eps_core.human.importing.mapping import read_mapping
 
-    files = [paths] if isinstance(paths, str | Path) else list(paths)
-    return finish(loading.import_data(files, read_mapping(mapping) if mapping else None))
+    return finish(loading.import_data(paths, read_mapping(mapping) if mapping else None))

@@ -1,5 +1,6 @@
 """Adding, removing and telling apart the groups of either kind of experiment."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -15,15 +16,15 @@ from eps_core.files.experiment.document import AnyExperiment
 def add_group(experiment: AnyExperiment) -> AnyExperiment:
     """Append a group with the shared settings."""
     groups = _named(experiment)
-    name = _unused(groups, "Group {}", len(groups) + 1)
+    name = _unused(groups, (f"Group {number}" for number in count(len(groups) + 1)))
     return _with(experiment, [*groups, kinds.of(experiment).new_group(experiment, name)])
 
 
 def duplicate_group(experiment: AnyExperiment, index: int) -> AnyExperiment:
     """The copy comes straight after the original."""
     groups = _named(experiment)
-    name = groups[index].name.replace("{", "{{").replace("}", "}}")
-    groups.insert(index + 1, replace(groups[index], name=_unused(groups, name + " ({})", 2)))
+    name = _unused(groups, (f"{groups[index].name} ({number})" for number in count(2)))
+    groups.insert(index + 1, replace(groups[index], name=name))
     return _with(experiment, groups)
 
 
@@ -80,14 +81,12 @@ def differences(experiment: AnyExperiment, index: int) -> list[str]:
 def _named(experiment: AnyExperiment) -> list[Any]:
     """The groups, a lone "All" renamed now that it is to have company."""
     groups: list[Any] = list(experiment.groups)
-    if len(groups) == 1 and groups[0].name == Group().name:
-        return [replace(groups[0], name="Group 1")]
-    return groups
+    alone = [group.name for group in groups] == [Group().name]
+    return [replace(groups[0], name="Group 1")] if alone else groups
 
 
-def _unused(groups: list[Any], pattern: str, first: int) -> str:
-    taken = {group.name for group in groups}
-    return next(name for number in count(first) if (name := pattern.format(number)) not in taken)
+def _unused(groups: list[Any], names: Iterable[str]) -> str:
+    return next(name for name in names if all(group.name != name for group in groups))
 
 
 def _with(experiment: Any, groups: list[Any]) -> AnyExperiment:

@@ -88,3 +88,9 @@ def test_conditioning():
 def test_bad_input(call, words):
     with pytest.raises(eps.InputError, match=words):
         call()
+
+
+@pytest.mark.parametrize("jobs", ["2", 2.0])
+def test_jobs_is_read_like_any_count(jobs):
+    assert SMALL.run(jobs=jobs).tables["relations"].equals(SMALL.run().tables["relations"])
+    assert len(SMALL.sweep({"k2": [0, 1]}, jobs=jobs).tables["sweep"])

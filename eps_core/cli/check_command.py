@@ -11,9 +11,7 @@ from eps_core.files.experiment.examples import read_file_or_example
 
 _MOST_SHOWN = 10
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_source(parser)
+add_arguments = common.add_source
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -19,7 +19,7 @@ from eps_core.export.folder import CHART_FORMATS, Options, Written
 from eps_core.figures.style import Style
 from eps_core.files.experiment.document import AnyExperiment
 from eps_core.files.experiment.examples import read_file_or_example
-from eps_core.files.fields import as_choice
+from eps_core.files.fields import as_choice, named
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -100,12 +100,10 @@ def load_experiment(arguments: argparse.Namespace, validate: bool = True) -> Any
     keys = []
     for setting in sorted(arguments.set, key=lambda text: model_first(text.partition("=")[:2])):
         key, equals, value = setting.partition("=")
-        try:
+        with named(f"{arguments.source}, --set {setting}"):
             if not equals:
                 raise InputError("Write KEY=VALUE, such as --set gamma=0.01.")
             experiment = experiment.with_setting(key, _as_in_a_file(value))
-        except InputError as error:
-            raise InputError(error.problems, f"{arguments.source}, --set {setting}") from None
         keys.append(key)
     if validate:
         problems += kinds.check(experiment)
@@ -175,14 +173,14 @@ def number(low: float, high: float) -> Callable[[str], float]:
 
 
 def _within(text: str, parse: Callable[[str], float], low: float, high: float) -> float:
+    kind = "a whole number" if parse is parse_count else "a number"
+    wanted = f"Give {kind} from {low:,} to the limit of {high:,}"
     try:
         value = parse(text)
-    except InputError:
-        value = math.nan
+    except InputError as error:
+        raise argparse.ArgumentTypeError(f"{error} {wanted}") from None
     if not low <= value <= high:
-        kind = "a whole number" if parse is parse_count else "a number"
-        message = f'Give {kind} from {low:,} to the limit of {high:,}, not "{text[:40]}"'
-        raise argparse.ArgumentTypeError(message)
+        raise argparse.ArgumentTypeError(f'{wanted}, not "{text[:40]}"')
     return value
 
 
@@ -193,10 +191,9 @@ def _folder(text: str) -> Path:
 
 
 def _formats(text: str) -> tuple[str, ...]:
+    words = [word.strip(" .") for word in text.split(",")]
     try:
-        return tuple(
-            dict.fromkeys(as_choice(w.strip(" ."), CHART_FORMATS) for w in text.split(","))
-        )
+        return tuple(dict.fromkeys(as_choice(word, CHART_FORMATS) for word in words))
     except InputError as error:
         raise argparse.ArgumentTypeError(f"Give any of {', '.join(CHART_FORMATS)}") from error
 

@@ -11,6 +11,7 @@ from eps_core.cli import common
 from eps_core.cli.import_command import add_data_arguments, read_data
 from eps_core.files import atomic
 from eps_core.files.experiment.document import equivalence_only
+from eps_core.files.fields import named
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,11 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     refusal = "This is a conditioning experiment. Only equivalence experiments can be fitted."
     experiment = equivalence_only(common.load_experiment(arguments), refusal, arguments.source)
-    settings = experiment.settings(0)
-    try:
-        free = free_keys(",".join(arguments.free), settings)
-    except InputError as error:
-        raise InputError(error.problems, f"--free {','.join(arguments.free)}") from None
+    settings, keys = experiment.settings(0), ",".join(arguments.free)
+    with named(f"--free {keys}"):
+        free = free_keys(keys, settings)
     bounds = _bounds(arguments.bounds, settings, free)
     atomic.check_writable(arguments.out)
     data = read_data(arguments)
@@ -52,12 +51,11 @@ def run(arguments: argparse.Namespace) -> int:
         fitted = ranking.own
     else:
         fitted = common.with_progress(fit(experiment, data, free, how), "Fitting")
-    tables = {"fit": fitted.estimates(), "quality": fitted.quality()}
     hidden = [] if len(data.groups) > 1 else ["group"]
     print(f"\nFitted by {fitted.method}. Estimates, with 95% intervals:")
-    common.print_table(tables["fit"].drop(columns=hidden).map(_short))
+    common.print_table(fitted.estimates().drop(columns=hidden).map(_short))
     print()
-    common.print_table(tables["quality"].drop(columns=hidden))
+    common.print_table(fitted.quality().drop(columns=hidden))
     if ranking:
         print()
         common.print_table(ranking.table())
@@ -78,7 +76,7 @@ def _short(value: object) -> object:
 def _bounds(texts: list[str], settings: Settings, free: list[str]) -> Bounds:
     bounds = {}
     for text in texts:
-        try:
+        with named(f"--bounds {text}"):
             if not (match := re.fullmatch(r"([^=,; ]+) ?=([^:]+):([^:]+)", text)):
                 raise InputError("Write it as in --bounds k1=0:10.")
             [key] = free_keys(match[1], settings)
@@ -86,6 +84,4 @@ def _bounds(texts: list[str], settings: Settings, free: list[str]) -> Bounds:
                 raise InputError(f"Only a free parameter has bounds. Add {key} to --free.")
             bounds[key] = parse_number(match[2]), parse_number(match[3])
             space_of(settings, free, bounds)
-        except InputError as error:
-            raise InputError(error.problems, f"--bounds {text}") from None
     return bounds

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from eps_core.base.problems import InputError
 from eps_core.cli import common
 from eps_core.files import atomic
+from eps_core.files.fields import named
 from eps_core.human.importing.mapping import DataMapping, read_mapping
-from eps_core.human.importing.roles import ROLES
+from eps_core.human.importing.roles import ROLES, find_role
 
 if TYPE_CHECKING:
     from eps_core.human.data import HumanData
@@ -65,24 +66,21 @@ def read_data(arguments: argparse.Namespace) -> "HumanData":
 
 def _mapping(arguments: argparse.Namespace) -> DataMapping:
     mapping = read_mapping(arguments.mapping) if arguments.mapping else DataMapping()
-    flagged = DataMapping()
+    headers: dict[str, list[str]] = {}
     for flag, example in (
         ("column", "sample=Stimulus"), ("stimulus", "dog=A1"),
         ("key", "z=1"), ("phase", "Block 3=test"),
     ):  # fmt: skip
         for text in getattr(arguments, flag):
             name, equals, value = text.partition("=") if flag == "column" else text.rpartition("=")
-            try:
+            with named(f"--{flag} {text}"):
                 if not equals:
                     raise InputError(f'Write it as in --{flag} "{example}".')
                 if flag == "column":  # a role given twice gets both columns
-                    [role] = DataMapping().with_column(name).columns
-                    flagged = flagged.with_column(role, *flagged.columns.get(role, ()), value)
-                    mapping = mapping.with_column(role, *flagged.columns[role])
+                    headers.setdefault(role := find_role(name), []).append(value)
+                    mapping = mapping.with_column(role, *headers[role])
                 else:
                     mapping = getattr(mapping, f"with_{flag}")(name, value)
-            except InputError as error:
-                raise InputError(error.problems, f"--{flag} {text}") from None
     return mapping
 
 

@@ -7,9 +7,7 @@ from eps_core.base.problems import refuse_errors
 from eps_core.cli import common
 from eps_core.files.experiment.examples import read_file_or_example
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_source(parser)
+add_arguments = common.add_source
 
 
 def run(arguments: argparse.Namespace) -> int:

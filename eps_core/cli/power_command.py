@@ -44,15 +44,13 @@ def run(arguments: argparse.Namespace) -> int:
     results = common.with_progress(simulate(experiment, arguments.jobs), "Simulating")
     first, second = (results.groups[place] for place in places)
     measure = arguments.measure or [*power.shared_measures(first, second), power.YIELD][0]
-    curve = common.with_progress(
-        power.power_curve(first, second, measure, arguments.up_to, arguments.alpha)
-    )
+    sampling = power.power_curve(first, second, measure, arguments.up_to, arguments.alpha)
+    curve = common.with_progress(sampling)
     options = common.output_options(arguments)
     charts = [curve_chart(curve)] if options.formats else []
     tables, keep = {"power": curve.table}, [arguments.source]
-    written = common.with_progress(
-        write_folder(arguments.out, tables, charts, experiment, options, keep=keep), "Writing"
-    )
+    saving = write_folder(arguments.out, tables, charts, experiment, options, keep=keep)
+    written = common.with_progress(saving, "Writing")
     print(f"{curve.basis}\n")
     common.print_table(curve.table[curve.table["n"].isin([*_PRINTED, arguments.up_to])])
     for sentence in filter(None, (curve.answer, curve.doubt, power.CAVEAT)):

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from eps_core import kinds
 from eps_core.base.jobs import Job, Progress, part
-from eps_core.export.single_files import write_table, write_trial_log
+from eps_core.export.single_files import write_trial_log
+from eps_core.figures.chart import Chart
 from eps_core.figures.style import Style
 from eps_core.files import atomic
 from eps_core.files.experiment.document import AnyExperiment, text_as_run
@@ -16,9 +17,7 @@ from eps_core.files.tables import tables_out
 from eps_core.views.run import charts_job
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-    from eps_core.figures.chart import Chart
+    from pandas import DataFrame
 
 AS_RUN = "experiment-as-run.toml"
 CHART_FORMATS = ("png", "svg", "pdf")
@@ -72,8 +71,8 @@ def write_results(
 
 def write_folder(
     folder: str | Path,
-    tables: "Mapping[str, pd.DataFrame]",
-    charts: "Sequence[Chart]",
+    tables: "Mapping[str, DataFrame]",
+    charts: Sequence[Chart],
     experiment: AnyExperiment | None,
     options: Options,
     extras: Sequence[Extra] = (),
@@ -101,17 +100,15 @@ def write_folder(
     return Written(names, tuple(notes))
 
 
-def _write_tables(
-    tables: "Mapping[str, pd.DataFrame]", folder: Path, semicolons: bool
-) -> Job[None]:
+def _write_tables(tables: "Mapping[str, DataFrame]", folder: Path, semicolons: bool) -> Job[None]:
     total, done = sum(len(table) for table in tables.values()) or 1, 0
     for name, table in tables.items():
-        job = write_table(table, folder / f"{name}.csv", semicolons)
+        job = tables_out.write_table(table, folder / f"{name}.csv", semicolons)
         yield from part(job, done / total, (done + len(table)) / total)
         done += len(table)
 
 
-def _write_charts(charts: "Mapping[str, Chart]", folder: Path, options: Options) -> Job[None]:
+def _write_charts(charts: Mapping[str, Chart], folder: Path, options: Options) -> Job[None]:
     from eps_core.figures.render import chart_bytes
 
     for index, (name, chart) in enumerate(charts.items()):
@@ -121,7 +118,7 @@ def _write_charts(charts: "Mapping[str, Chart]", folder: Path, options: Options)
             atomic.write_bytes(folder / f"{name}.{suffix}", data)
 
 
-def _by_file_name(charts: "Sequence[Chart]") -> "dict[str, Chart]":
+def _by_file_name(charts: Sequence[Chart]) -> dict[str, Chart]:
     """Groups named "a/b" and "A B" give one file name, so repeats are numbered."""
     seen: Counter[str] = Counter()
     named = {}

@@ -40,9 +40,8 @@ def _section(title: str, lead: str, rows: Iterable[Parameter]) -> str:
         allowed = ", ".join(row.choices.values()) or " to ".join(map(_limit, row.legal))
         text = f"{row.help} {row.needs.reason}" if row.needs else row.help
         key = row.key.removeprefix(f"{row.model}.")
-        lines.append(
-            f"| **{row.label}** | {text} | {row.show(row.default)} | {allowed} | `{key}` |"
-        )
+        cells = f"**{row.label}**", text, row.show(row.default), allowed, f"`{key}`"
+        lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines) + "\n"
 
 

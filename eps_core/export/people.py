@@ -38,7 +38,6 @@ def sources_kept(
     written = {Path(folder, name).resolve() for name in names}
     for file in files:
         if file.resolve() in written:
-            raise InputError(
-                "The results would replace this file. Choose another folder.", str(file)
-            )
+            message = "The results would replace this file. Choose another folder."
+            raise InputError(message, str(file))
     return files

@@ -151,12 +151,11 @@ def _grid(
 ) -> str:
     def line(tag: str, cells: Sequence[str]) -> str:
         opens = (tag + ' class="number"' * any(numeric[at : at + 1]) for at in range(len(cells)))
-        return "".join(f"<{o}>{escape(c)}</{tag}>" for o, c in zip(opens, cells, strict=True))
+        tags = (f"<{o}>{escape(c)}</{tag}>" for o, c in zip(opens, cells, strict=True))
+        return f"<tr>{''.join(tags)}</tr>"
 
     lines = [line("th", header), *(line("td", row) for row in rows)]
-    return (
-        '<div class="wide"><table>' + "\n".join(f"<tr>{t}</tr>" for t in lines) + "</table></div>"
-    )
+    return '<div class="wide"><table>' + "\n".join(lines) + "</table></div>"
 
 
 def _text_block(block: str) -> str:

@@ -1,38 +1,21 @@
-"""Single files made from a run: a table, the trial log, or everything as one workbook."""
+"""Single files made from a run: the trial log, or everything as one workbook."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from eps_core import kinds
-from eps_core.base.jobs import Job, Progress, part
+from eps_core.base.jobs import Job, part
 from eps_core.files import atomic
 from eps_core.files.experiment.document import AnyExperiment, text_as_run
 from eps_core.files.tables import tables_out
 from eps_core.views.run import charts_job
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-_ROWS_A_STEP = 20_000
-
-
-def write_table(table: "DataFrame", path: str | Path, semicolons: bool = False) -> Job[None]:
-    with tables_out.csv_stream(path, semicolons) as append:
-        for start in range(0, len(table) or 1, _ROWS_A_STEP):
-            yield Progress(start / (len(table) or 1), "Writing the table")
-            append(
-                table if len(table) <= _ROWS_A_STEP else table.iloc[start : start + _ROWS_A_STEP]
-            )
 
 
 def write_trial_log(
     experiment: AnyExperiment, path: str | Path, semicolons: bool = False
 ) -> Job[None]:
     trial_log = kinds.of(experiment).trial_log
-    with tables_out.csv_stream(path, semicolons) as append:
-        for fraction, rows in trial_log(experiment) if trial_log else ():
-            append(rows)
-            yield Progress(fraction, "Writing the trial log")
+    parts = trial_log(experiment) if trial_log else ()
+    yield from tables_out.csv_job(parts, path, semicolons, "Writing the trial log")
 
 
 def write_workbook(results: kinds.AnyResults, path: str | Path) -> Job[None]:

@@ -7,7 +7,7 @@ import secrets
 import shutil
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
@@ -163,17 +163,13 @@ def _swap_in(draft: Path, folder: Path, keep: set[Path], on_note: Callable[[str]
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:
-    done: list[tuple[Path, Path]] = []
-    try:
+    with ExitStack() as undo:
+        undo.callback(_remove_if_empty, {target.parent for _, target in moves})
         for source, target in moves:
             target.parent.mkdir(parents=True, exist_ok=True)
             source.rename(target)
-            done.append((source, target))
-    except BaseException:
-        for source, target in reversed(done):
-            target.rename(source)
-        _remove_if_empty({target.parent for _, target in moves})
-        raise
+            undo.callback(target.rename, source)
+        undo.pop_all()
 
 
 def _earlier_results(folder: Path) -> dict[str, str]:

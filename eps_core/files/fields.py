@@ -1,9 +1,10 @@
 """Checked reading of a document's tables. Every refusal names the key and the fix."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from eps_core.base.numbers import parse_count, parse_number
@@ -32,7 +33,16 @@ def located(field: Field) -> Iterator[None]:
         raise InputError(replace(problem, field=field) for problem in error.problems) from None
 
 
-class Fields:
+@contextmanager
+def named(source: str | Path) -> Iterator[None]:
+    """Give a source, such as a file or a flag, to the InputError that the block raises."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.problems, str(source)) from None
+
+
+class Fields(dict[str, Any]):
     """One table of a document. `known` lists its keys; None allows any, as they are typed."""
 
     def __init__(self, table: object, known: Iterable[str] | None, place: Field = ()) -> None:
@@ -40,34 +50,24 @@ class Fields:
         if not isinstance(table, Mapping):
             self.refuse(None, "This must be a table of keys and values, such as { key = 1 }.")
         spelling = None if known is None else {plain_key(key): key for key in known}
-        self._values: dict[str, Any] = {}
         for typed, value in table.items():
             key = typed if spelling is None else spelling.get(plain_key(typed))
             if key is None:
                 advice = suggest(typed, (spelling or {}).values())
                 self.refuse(typed[:60], f"There is no such key here. {advice}", "unknown-key")
-            if key in self._values:
+            if key in self:
                 self.refuse(key, "This key is given twice. Delete one.")
-            self._values[key] = value
-
-    def __contains__(self, key: str) -> bool:
-        return key in self._values
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._values)
-
-    def raw(self, key: str, default: Any = None) -> Any:
-        return self._values.get(key, default)
+            self[key] = value
 
     def refuse(self, key: str | None, message: str, code: str = "bad-value") -> NoReturn:
         raise InputError(Problem(code, message, self.place if key is None else (*self.place, key)))
 
     def read(self, key: str, parse: Callable[[Any], T], default: Default) -> T | Default:
         """`parse` of the key's value. Its InputError gets the key's place."""
-        if key not in self._values:
+        if key not in self:
             return default
         with located((*self.place, key)):
-            return parse(self._values[key])
+            return parse(self[key])
 
     def text(self, key: str, default: str = "") -> str:
         return self.read(key, as_text, default)
@@ -78,10 +78,7 @@ class Fields:
     def count(self, key: str, default: Default) -> int | Default:
         return self.read(key, parse_count, default)
 
-    def flag(self, key: str, default: bool = False) -> bool:
-        return self.read(key, as_flag, default)
-
-    def choice(self, key: str, choices: Iterable[Word], default: Word) -> Word:
+    def choice(self, key: str, choices: Iterable[Word], default: Default) -> Word | Default:
         return self.read(key, lambda value: as_choice(value, choices), default)
 
     def setting(self, key: str, parameter: Parameter) -> Value:
@@ -93,15 +90,14 @@ class Fields:
         return self.read(key, lambda value: tuple(parse(item) for item in as_list(value)), ())
 
     def table(self, key: str, known: Iterable[str] | None = None) -> "Fields":
-        return Fields(self._values.get(key, {}), known, (*self.place, key))
+        return Fields(self.get(key, {}), known, (*self.place, key))
 
-    def tables(self, key: str, known: Iterable[str] | None = None) -> list["Fields"]:
+    def tables(self, key: str, known: Collection[str]) -> list["Fields"]:
         """The tables of `[[key]]`."""
-        keys = None if known is None else tuple(known)
-        items = as_list(self._values.get(key, []))
+        items = as_list(self.get(key, []))
         if not all(isinstance(item, Mapping) for item in items):
             self.refuse(key, f"Start each {key} with a line of its own: [[{key}]].")
-        return [Fields(item, keys, (*self.place, key, n)) for n, item in enumerate(items)]
+        return [Fields(item, known, (*self.place, key, n)) for n, item in enumerate(items)]
 
 
 def as_list(value: object) -> list[Any]:

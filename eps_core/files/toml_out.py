@@ -51,12 +51,10 @@ def _key(key: str) -> str:
 
 
 def _value(value: Any) -> str:
-    if isinstance(value, str):
-        # TOML's strings are JSON's, but for DEL and for halves of surrogate pairs.
+    if isinstance(value, str | bool):
+        # TOML spells these as JSON does, but for DEL and for halves of surrogate pairs.
         text = json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
         return text.encode("utf-8", "replace").decode()
-    if isinstance(value, bool):
-        return str(value).lower()
     if isinstance(value, Mapping):
         items = ", ".join(f"{_key(key)} = {_value(item)}" for key, item in value.items())
         return f"{{ {items} }}" if items else "{}"

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
+from eps_core.base.arrays import Array
 from eps_core.base.wording import counted
 from eps_core.equivalence.design.experiment import Experiment, Grouping
 from eps_core.equivalence.design.relations import TYPES, classify, trained_before
@@ -25,6 +26,7 @@ from eps_core.human.scores import (
 )
 
 USUAL_CRITERION = 0.9
+_BAR = ["section", "label"]
 _VISIT = ["phase", "cycle", "phase_type"]
 
 
@@ -76,11 +78,9 @@ class HumanData:
             if relation:
                 trained = trained_before(experiment.phases_of(group_in(experiment, group)))[-1]
                 kind, nodes = classify(Relation.parse(relation), trained)
-                scores.loc[rows, "type"] = scores.loc[rows, "type"].replace("", kind)
-                unknown = rows[
-                    (scores.loc[rows, "type"] == kind) & scores.loc[rows, "nodes"].isna()
-                ]
-                scores.loc[unknown, "nodes"] = nodes
+                scores.loc[rows, "type"] = types = scores.loc[rows, "type"].replace("", kind)
+                unknown = (types == kind) & scores.loc[rows, "nodes"].isna()
+                scores.loc[rows[unknown], "nodes"] = nodes
         return replace(self, scores=scores)
 
     def overview(self) -> list[str]:
@@ -124,23 +124,21 @@ class HumanData:
         header = "group phase relation type nodes trials correct ci probability steps participants"
         return table.reindex(columns=[*header.split(), "name", "stage", "cycle"])
 
-    def points(self, grouping: Grouping, by_phase: bool = False) -> pd.DataFrame:
+    def points(self, grouping: Grouping) -> pd.DataFrame:
         """Each person's share correct in each bar."""
-        return pool(labelled(self.scores, grouping, by_phase), ["section", "label"])
+        return pool(labelled(self.scores, grouping, by_phase=False), _BAR)
 
     def bars(self, grouping: Grouping, by_phase: bool = False) -> pd.DataFrame:
         """As `Results.bars`. Empty for a grouping that a summary does not support."""
         rows = labelled(self.scores, grouping, by_phase)
-        bars = over_people(pool(rows, ["section", "label"]), ["section", "label"])
-        grouped = rows.groupby(["group", "section", "label"], sort=False)[
-            ["phase", "type", "nodes"]
-        ]
+        bars = over_people(pool(rows, _BAR), _BAR)
+        grouped = rows.groupby(["group", *_BAR], sort=False)[["phase", "type", "nodes"]]
         about = grouped.first().where(grouped.nunique() == 1).reset_index()
         header = (
             "group section label phase type nodes correct ci probability steps probability_ci "
             "steps_ci steps_over participants chance"
         )
-        table = about.astype({"phase": "Int64"}).merge(bars, on=["group", "section", "label"])
+        table = about.astype({"phase": "Int64"}).merge(bars, on=["group", *_BAR])
         return table.reindex(columns=header.split())
 
     def overlay(self, grouping: Grouping, by_phase: bool, experiment: Experiment) -> pd.DataFrame:
@@ -148,7 +146,7 @@ class HumanData:
         bars = self.typed_by(experiment).bars(grouping, by_phase)
         count = len(self.people)
         source = self.people[0].name if count == 1 else f"People (n = {count:,})"
-        return bars[["group", "section", "label"]].assign(
+        return bars[["group", *_BAR]].assign(
             source="People: " + bars["group"] if len(self.groups) > 1 else source,
             value=bars["correct"],
             low=(bars["correct"] - bars["ci"]).clip(0, 1),
@@ -159,8 +157,7 @@ class HumanData:
         """Each person's share correct in each block, in the order taken."""
         blocks = self._blocks.rename(columns={"phase_name": "name", "phase_type": "type"})
         labels = [self.label(Person(*row)) for row in blocks[PERSON].to_numpy().tolist()]
-        shares = blocks["right"] / blocks["trials"]
-        return blocks.assign(participant=labels, correct=shares).drop(columns="end")
+        return blocks.assign(participant=labels).drop(columns="end")
 
     def participants(self) -> pd.DataFrame:
         """A person has mastered training if their log ends in a test that follows it."""
@@ -174,9 +171,8 @@ class HumanData:
             ending = visits[visits["final"] & (visits["phase_type"] == "test")]
             mastered = pd.Series(index.isin(ending.set_index(PERSON).index), index)
             mastered &= table["training_trials"] > 0
-            table["mastered"] = mastered.astype(int).where(
-                mastered.groupby("group").transform("any")
-            )
+            known = mastered.groupby("group").transform("any")
+            table["mastered"] = mastered.astype(int).where(known)
         judged = last[last["type"] != "unrelated"]  # a pretest is not there to be passed
         by_type = self.trials is None and judged["phase"].nunique() == 1
         tests = pool(judged, ["type" if by_type else "phase"])
@@ -200,9 +196,8 @@ class HumanData:
         known = went_on.groupby([visits[key] for key in keys], sort=False).transform("any")
         share = visits["right"] / visits["trials"]
         passed = went_on.astype(float).where(known).where(training, share >= self.criterion - 1e-9)
-        counting = visits.assign(correct=visits["last"].where(training, share))[
-            ["blocks", "trials", "correct"]
-        ].where(~training | (passed != 0))
+        scored = visits.assign(correct=visits["last"].where(training, share))
+        counting = scored[["blocks", "trials", "correct"]].where(~training | (passed != 0))
         grouped = visits.assign(
             **counting, passed=passed.astype(float), all_trials=visits["trials"]
         ).groupby(keys, sort=False)
@@ -217,32 +212,25 @@ class HumanData:
 
     def learning_curves(self) -> pd.DataFrame:
         """The share correct in each block of each training phase's first cycle."""
-        blocks = self._blocks
+        blocks = self._blocks.rename(columns={"phase_name": "name"})
         blocks = blocks[(blocks["phase_type"] == "train") & (blocks["cycle"] == 1)]
-        shares = blocks.assign(
-            correct=blocks["right"] / blocks["trials"], name=blocks["phase_name"]
-        )
-        table = by_group(over_people(shares, ["phase", "name", "block"]), ["phase", "block"])
+        table = by_group(over_people(blocks, ["phase", "name", "block"]), ["phase", "block"])
         return table[["group", "phase", "name", "block", "participants", "correct", "ci"]]
 
     def choices(self) -> pd.DataFrame:
         """How often each comparison was chosen, for each test phase, sample and answer."""
-        header = ["group", "phase", "stage", "sample", "answer", "choice", "count"]
-        if self.trials is None:
-            return pd.DataFrame(columns=header)
+        assert self.trials is not None
         keys = ["group", "phase", "sample", "answer", "choice"]
         tests = self.trials[(self.trials["phase_type"] == "test") & (self.trials["choice"] != "")]
         shown = tests.groupby([*keys, "comparisons"], observed=True, sort=False).size()
-        shown = (
-            shown.rename("count").reset_index().astype(dict.fromkeys(["group", *keys[2:]], "str"))
-        )
+        shown = shown.reset_index(name="count").astype(dict.fromkeys(["group", *keys[2:]], "str"))
         # What was shown and never chosen is there too, with a count of 0.
         offered = shown.assign(choice=shown["comparisons"].astype("str").str.split(), count=0)
         both = pd.concat([shown, offered.explode("choice")]).astype({"choice": "str"})
         counts = both.groupby(keys, sort=False)["count"].sum().reset_index()
         stage = answer_keys(self.trials)
         counts["stage"] = [stage[key] for key in zip(counts["group"], counts["phase"], strict=True)]
-        return by_group(counts, keys[1:])[header]
+        return by_group(counts, keys[1:])[["group", "phase", "stage", *keys[2:], "count"]]
 
     def choice_shares(self) -> pd.DataFrame:
         """The choices of each sample, as shares of those from the same set of comparisons."""
@@ -261,34 +249,29 @@ class HumanData:
         )
 
     @cached_property
-    def _trial_rows(self) -> dict[Person, slice]:
+    def _trial_rows(self) -> dict[Person, Array]:
         assert self.trials is not None
-        sizes = self.trials.groupby(PERSON, observed=True, sort=False).size()
-        ends = sizes.cumsum().tolist()
-        return {Person(*key): slice(end - size, end)
-                for (key, size), end in zip(sizes.items(), ends, strict=True)}  # fmt: skip
+        return dict(self.trials.groupby(PERSON, observed=True, sort=False).indices)
 
     @cached_property
     def _blocks(self) -> pd.DataFrame:
         keys = [*PERSON, *_VISIT, "phase_name", "block"]
-        trials = self.trials
-        if trials is None:
-            trials = pd.DataFrame(0, range(0), [*keys, "attempt", "correct"])
-        scored = trials.loc[trials["attempt"] == 1, [*keys, "correct"]]
+        assert self.trials is not None
+        scored = self.trials.loc[self.trials["attempt"] == 1, [*keys, "correct"]]
         grouped = scored.assign(
             correct=scored["correct"].astype(np.int64), at=scored.index
         ).groupby(keys, observed=True, sort=False)
         blocks = grouped.agg(trials=("at", "size"), right=("correct", "sum"), end=("at", "max"))
+        blocks["correct"] = blocks["right"] / blocks["trials"]
         texts = [*PERSON, "phase_type", "phase_name"]
         return blocks.reset_index().astype(dict.fromkeys(texts, "str"))
 
     @cached_property
     def _visits(self) -> pd.DataFrame:
         """A row for each person's each visit to a phase. `final` marks where their log ends."""
-        blocks = self._blocks.assign(last=self._blocks["right"] / self._blocks["trials"])
-        visits = blocks.groupby([*PERSON, *_VISIT, "phase_name"], sort=False).agg(
+        visits = self._blocks.groupby([*PERSON, *_VISIT, "phase_name"], sort=False).agg(
             blocks=("block", "size"), trials=("trials", "sum"), right=("right", "sum"),
-            last=("last", "last"), end=("end", "max"),
+            last=("correct", "last"), end=("end", "max"),
         ).reset_index()  # fmt: skip
         own_end = visits.groupby([*PERSON, "phase", "cycle"], sort=False)["end"].transform("max")
         return visits.assign(final=own_end == visits.groupby(PERSON)["end"].transform("max"))

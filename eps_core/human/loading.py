@@ -10,7 +10,7 @@ from eps_core.base.problems import InputError
 from eps_core.base.wording import counted
 from eps_core.files.atomic import MANIFEST
 from eps_core.files.tables.reading import open_sheets
-from eps_core.human.data import USUAL_CRITERION, HumanData
+from eps_core.human.data import HumanData
 from eps_core.human.importing.findings import Findings, Table, some
 from eps_core.human.importing.guessing import guess_layout
 from eps_core.human.importing.layout import why_unusable
@@ -35,19 +35,15 @@ class Reading:
     error: InputError | None = None
 
 
-def import_data(
-    paths: Paths, mapping: DataMapping | None = None, criterion: float = USUAL_CRITERION
-) -> Job[HumanData]:
+def import_data(paths: Paths, mapping: DataMapping | None = None) -> Job[HumanData]:
     """Read trial logs or summaries: a file, several, or a folder of them."""
-    return _import(paths, Findings(mapping or DataMapping()), criterion)
+    return _import(paths, Findings(mapping or DataMapping()))
 
 
-def try_import(
-    paths: Paths, mapping: DataMapping, criterion: float = USUAL_CRITERION
-) -> Job[Reading]:
+def try_import(paths: Paths, mapping: DataMapping) -> Job[Reading]:
     findings = Findings(mapping)
     try:
-        return Reading(findings, (yield from _import(paths, findings, criterion)))
+        return Reading(findings, (yield from _import(paths, findings)))
     except InputError as error:
         return Reading(findings, error=error.with_traceback(None))
 
@@ -86,7 +82,7 @@ def _natural(file: Path) -> str:
     return re.sub(r"train|trein|baseline", "#", re.sub(r"pre[-_ ]?test", "!", name))
 
 
-def _import(paths: Paths, findings: Findings, criterion: float) -> Job[HumanData]:
+def _import(paths: Paths, findings: Findings) -> Job[HumanData]:
     files = files_in(paths)
     for index, file in enumerate(files):
         yield Progress(0.1 * index / len(files), f"Opening {file.name}")
@@ -103,12 +99,10 @@ def _import(paths: Paths, findings: Findings, criterion: float) -> Job[HumanData
     title = files[0].name if len(files) == 1 else counted(len(files), "file")
     reading = part(read_rows(findings), 0.1, 0.65)
     if not logs:
-        return HumanData(
-            title, scores_of((yield from reading), findings), None, findings, criterion
-        )
-    trials = yield from part(trials_of((yield from reading), findings), 0.65, 0.95)
+        return HumanData(title, scores_of((yield from reading)), None, findings)
+    trials = yield from part(trials_of((yield from reading)), 0.65, 0.95)
     yield Progress(0.95, "Scoring the trials")
-    return HumanData(title, scores_of_trials(trials), trials, findings, criterion)
+    return HumanData(title, scores_of_trials(trials), trials, findings)
 
 
 def _tables_in(file: Path, findings: Findings) -> list[Table]:

@@ -34,10 +34,8 @@ def scores_of_trials(trials: pd.DataFrame) -> pd.DataFrame:
 
 def answer_keys(trials: pd.DataFrame) -> dict[tuple[str, int], int]:
     """The stage of each group's phases. A reversal begins a new one."""
-    keys = ["group", "phase", "phase_type"]
-    pairs = (
-        trials[[*keys, "sample", "answer"]].drop_duplicates().sort_values("phase", kind="stable")
-    )
+    keys = ["group", "phase", "phase_type", "sample", "answer"]
+    pairs = trials[keys].drop_duplicates().sort_values("phase", kind="stable")
     phases: dict[str, dict[tuple[int, str], dict[TrialType, int]]] = {}
     for group, phase, kind, *names in pairs.itertuples(index=False):
         sample, answer = map(Stimulus.parse, names)
@@ -59,13 +57,11 @@ def last_tries(scores: pd.DataFrame) -> pd.DataFrame:
 def pool(scores: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """Each person's share correct for each combination of keys, weighted by trials."""
     weight = scores["trials"].fillna(1)
-    weighted = scores.assign(
-        weight=weight, correct=scores["correct"] * weight, chance=scores["chance"] * weight
-    )
-    sums = weighted.groupby([*PERSON, *keys], sort=False, dropna=False)[
-        ["weight", "correct", "chance", "trials"]
-    ].sum(min_count=1)
-    sums[["correct", "chance"]] = sums[["correct", "chance"]].div(sums.pop("weight"), axis=0)
+    shares = ["correct", "chance"]
+    weighted = scores.assign(weight=weight, **scores[shares].mul(weight, axis=0))
+    grouped = weighted.groupby([*PERSON, *keys], sort=False, dropna=False)
+    sums = grouped[["weight", *shares, "trials"]].sum(min_count=1)
+    sums[shares] = sums[shares].div(sums.pop("weight"), axis=0)
     return sums.reset_index()
 
 
@@ -99,28 +95,23 @@ def labelled(scores: pd.DataFrame, grouping: Grouping, by_phase: bool) -> pd.Dat
     scores = last_tries(scores)
     by_phase = by_phase or grouping == "phase"
     about = ["group", "stage", "phase", "name", "relation", "type", "nodes"]
-    kinds = in_chart_order(scores[about].drop_duplicates(), ["phase" if by_phase else "stage"])
-    rows = list(kinds.itertuples(index=False))
-    phases: dict[tuple[str, str], set[int]] = {}
-    kinships: dict[tuple[str, int, str], set[str]] = {}
-    for row in rows:
-        phases.setdefault((row.group, row.name), set()).add(row.phase)
-        part = row.phase if by_phase else row.stage
-        kinships.setdefault((row.group, part, row.relation), set()).add(_short(row.type, row.nodes))
-    stage_count = kinds.groupby("group")["stage"].nunique()
+    part = "phase" if by_phase else "stage"
+    kinds = in_chart_order(scores[about].drop_duplicates(), [part])
+    rows = kinds.assign(short=list(map(_short, kinds["type"], kinds["nodes"])))
+    rows["namesakes"] = rows.groupby(["group", "name"])["phase"].transform("nunique")
+    rows["kinships"] = rows.groupby(["group", part, "relation"])["short"].transform("nunique")
+    rows["stages"] = rows.groupby("group")["stage"].transform("nunique")
     labels, sections = [], []
-    for row in rows:
-        name = row.name + f" (phase {row.phase})" * (len(phases[row.group, row.name]) > 1)
-        short = _short(row.type, row.nodes)
-        changed = len(kinships[row.group, row.phase if by_phase else row.stage, row.relation]) > 1
+    for row in rows.itertuples(index=False):
+        name = row.name + f" (phase {row.phase})" * (row.namesakes > 1)
         label = {
             "phase": name,
-            "relation": row.relation and row.relation + f" ({short})" * changed,
+            "relation": row.relation and row.relation + f" ({row.short})" * (row.kinships > 1),
             "type": row.type.capitalize(),
-            "nodes": short,
+            "nodes": row.short,
         }[grouping]
         labels.append(label)
-        section = name if by_phase else stage_name(row.stage, stage_count[row.group])
+        section = name if by_phase else stage_name(row.stage, row.stages)
         sections.append("" if grouping == "phase" else section)
     kinds = kinds.assign(label=pd.array(labels, "str"), section=pd.array(sections, "str"))
     return kinds[kinds["label"] != ""].merge(scores, on=about)

@@ -64,9 +64,7 @@ def script_for(data: HumanData, person: Person, experiment: Experiment) -> Scrip
     if not places:
         names = dict(trials[["phase", "phase_name"]].drop_duplicates("phase").to_numpy().tolist())
     count = min(max(names), 10_000)
-    return script_of(
-        steps, [names.get(number, f"Phase {number}") for number in range(1, count + 1)]
-    )
+    return script_of(steps, [names.get(n, f"Phase {n}") for n in range(1, count + 1)])
 
 
 def phase_places(trials: pd.DataFrame, phases: tuple[Phase, ...]) -> dict[int, int]:
@@ -89,9 +87,8 @@ def phase_places(trials: pd.DataFrame, phases: tuple[Phase, ...]) -> dict[int, i
 
 def has_unplaced_phases(trials: pd.DataFrame, phases: tuple[Phase, ...]) -> bool:
     later = phases[_first_with_trials(phases) :]
-    return any(p.type in ("delay", "pretrained") for p in later) and not phase_places(
-        trials, phases
-    )
+    unlogged = any(phase.type in ("delay", "pretrained") for phase in later)
+    return unlogged and not phase_places(trials, phases)
 
 
 def _first_with_trials(phases: tuple[Phase, ...]) -> int:

@@ -11,8 +11,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
 from eps_core.export.folder import CHART_FORMATS, Options, write_results
-from eps_core.export.single_files import fresh_folder, write_table, write_trial_log, write_workbook
+from eps_core.export.single_files import fresh_folder, write_trial_log, write_workbook
 from eps_core.figures.chart import Chart, file_safe
+from eps_core.files.tables.tables_out import write_table
 from eps_core.kinds import AnyResults
 from eps_gui.export.figure_options import FigureOptions
 from eps_gui.widgets.chart_view import visible_chart_views

@@ -52,8 +52,7 @@ def merge(new: Document, old: Document, original: str, as_typed: bool) -> str:
     output = {_plain(line.path): line for line in lines(new)}
     under_models = {(*p[:-2], p[-1]): p for p in before if p[-3:-2] == ("model",)}
     own: dict[Field, _Statement] = {}
-    above: dict[Field, list[str]] = defaultdict(list)
-    extra: dict[Field, list[str]] = defaultdict(list)  # for the end of a section
+    loose: dict[Field, list[str]] = defaultdict(list)  # to go above a key, or to end a section
     removed: list[str] = []
     *statements, end = _statements(original)
     opening = statements[0].above if statements else []
@@ -79,31 +78,30 @@ def merge(new: Document, old: Document, original: str, as_typed: bool) -> str:
             in_section = not home or output[home].heading
             unused = statement.path not in before and statement.section == statement.path[:-1]
             if as_typed and unused and in_section and home == path[:-1]:
-                extra[home] += [*statement.above, statement.text + statement.beside]
+                loose[home] += [*statement.above, statement.text + statement.beside]
             else:
-                (extra if in_section else above)[home] += statement.comments
-    body = _lay_out(output, own, above, extra)
+                loose[home] += statement.comments
+    body = _lay_out(output, own, loose)
     closing = end.above + ([] if _REMOVED in end.above or not removed else ["", _REMOVED]) + removed
     return "\n".join([*opening, *body, *closing]).strip("\n") + "\n"
 
 
 def _lay_out(
-    output: dict[Field, Line],
-    own: dict[Field, _Statement],
-    above: dict[Field, list[str]],
-    extra: dict[Field, list[str]],
+    output: dict[Field, Line], own: dict[Field, _Statement], loose: dict[Field, list[str]]
 ) -> list[str]:
     text: list[str] = []
     section: Field = ()
     for path, line in output.items():
         statement = own.get(path, _Statement())
-        comments = [*statement.above, *statement.inside, *above[path]]
+        comments = [*statement.above, *statement.inside]
         if line.heading:
-            text += extra[section]
+            text += loose[section]
             section = path
             comments = comments if comments[:1] == [""] else ["", *comments]
+        else:
+            comments += loose[path]
         text += [*comments, line.text + statement.beside]
-    return text + extra[section]
+    return text + loose[section]
 
 
 def _statements(text: str) -> Iterator[_Statement]:
@@ -207,6 +205,4 @@ def _pairs(olds: list[Document], news: list[Document]) -> dict[int, int]:
 
 def _likeness(table: Document, keys: tuple[str, ...]) -> str:
     """What two tables must share to count as one: these keys, or with none, everything."""
-    if not all(key in table for key in keys):
-        return ""
-    return repr([table[key] for key in keys] or table)
+    return repr([table[key] for key in keys] or table) if table.keys() >= set(keys) else ""

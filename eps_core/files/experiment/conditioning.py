@@ -9,7 +9,7 @@ from eps_core.conditioning.design.experiment import ConditioningExperiment
 from eps_core.conditioning.models.table import find_model, find_parameter
 from eps_core.conditioning.training.group import ORDERS, Group, Phase
 from eps_core.conditioning.training.notation import split_probes
-from eps_core.files.fields import Fields, as_choice, as_list, as_text, located
+from eps_core.files.fields import Fields, as_list, as_text, located
 
 _KEYS = ("title", "description", "citation", "seed", "models", "order", "orders", "probes")
 _PHASE_KEYS = ("trials", "order", "beta", "beta_absent", "lambda", "delay")
@@ -42,9 +42,7 @@ def _models(value: object) -> tuple[str, ...]:
 
 
 def _probes(value: object) -> tuple[str, ...]:
-    if isinstance(value, str):
-        return split_probes(value)
-    return tuple(as_text(probe) for probe in as_list(value))
+    return split_probes(value) if isinstance(value, str) else tuple(map(as_text, as_list(value)))
 
 
 def _settings(owner: Fields) -> dict[str, Value]:
@@ -52,7 +50,7 @@ def _settings(owner: Fields) -> dict[str, Value]:
     models = owner.table("model")
     settings: dict[str, Value] = {}
     for name in models:
-        nested = isinstance(models.raw(name), Mapping)
+        nested = isinstance(models.get(name), Mapping)
         if nested:
             with located((*models.place, name)):
                 find_model(name)
@@ -67,7 +65,7 @@ def _settings(owner: Fields) -> dict[str, Value]:
 
 
 def _group(fields: Fields, number: int) -> Group:
-    entries = as_list(fields.raw("phases", []))
+    entries = as_list(fields.get("phases", []))
     phases = [_phase(entry, (*fields.place, "phases", n)) for n, entry in enumerate(entries)]
     name = fields.text("name", f"Group {number}")
     return Group(name, tuple(phases) or (Phase(),), _settings(fields))
@@ -80,7 +78,7 @@ def _phase(entry: object, place: Field) -> Phase:
     fields = Fields(entry, _PHASE_KEYS, place)
     return Phase(
         trials=fields.read("trials", _trials, ""),
-        order=fields.read("order", lambda value: as_choice(value, ORDERS), None),
+        order=fields.choice("order", ORDERS, None),
         beta=fields.number("beta", None),
         beta_absent=fields.number("beta_absent", None),
         lambda_=fields.number("lambda", None),

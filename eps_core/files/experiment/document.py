@@ -16,7 +16,7 @@ from eps_core.conditioning.design.experiment import ConditioningExperiment
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.files import atomic, toml_in, toml_out
 from eps_core.files.experiment import comments, conditioning, equivalence
-from eps_core.files.fields import Fields, plain_key
+from eps_core.files.fields import Fields, named, plain_key
 from eps_core.files.foreign.designs import SUFFIXES, import_design
 from eps_core.files.text import decode, read_bytes
 
@@ -50,23 +50,35 @@ def equivalence_only(
 
 def read_experiment(path: str | Path) -> Loaded:
     data = read_bytes(path, limits.EXPERIMENT_BYTES)
-    try:
+    with named(path):
         text = decode(data)
         # Notepad adds .txt to any name, so the contents have the last word.
         if Path(path).suffix.lower() in SUFFIXES and not _OUR_OWN.search(text):
             experiment, notes = import_design(text, Path(path).name)
             return Loaded(experiment, "", tuple(notes), imported=True)
-        return _parse(text)
-    except InputError as error:
-        raise InputError(error.problems, str(path)) from None
+        return parse_experiment(text)
 
 
 def parse_experiment(text: str, source: str = "") -> Loaded:
     """`source` names the text in messages."""
-    try:
-        return _parse(text)
-    except InputError as error:
-        raise InputError(error.problems, source) from None
+    with named(source):
+        _refuse_if_far_too_long(text)
+        document, text = toml_in.load(text)
+        if not document:
+            raise InputError("The file is empty. Start from an example, or from New experiment.")
+        body = {key: value for key, value in document.items() if plain_key(key) not in _ENVELOPE}
+        envelope = Fields({k: v for k, v in document.items() if k not in body}, _ENVELOPE)
+        _check_format(envelope)
+        likely = "conditioning" if "models" in body or "probes" in body else "equivalence"
+        experiment: AnyExperiment
+        if envelope.choice("kind", tuple(_FORMATS), likely) == "conditioning":
+            experiment, notes = conditioning.from_document(body), list[Problem]()
+        else:
+            experiment, notes = equivalence.from_document(body)
+        if (program := envelope.text("written_by", _PROGRAM)) != _PROGRAM:
+            message = f"This was run with {program[:40]}. {_PROGRAM} may give other numbers."
+            notes.append(Problem("other-version", message, ("written_by",), "note"))
+        return Loaded(experiment, text, tuple(notes))
 
 
 def write_experiment(experiment: AnyExperiment, path: str | Path, original: str = "") -> str:
@@ -86,11 +98,9 @@ def experiment_text(experiment: AnyExperiment, original: str = "") -> str:
     """The file's text, with the comments of `original`, the text that it was read from."""
     document = _to_document(experiment)
     plain = toml_out.dumps(document)
-    if not original:
-        return plain
     try:
-        loaded = _parse(original)
-    except InputError:
+        loaded = parse_experiment(original)
+    except InputError:  # also when there is none
         return plain
     old = _to_document(loaded.experiment)
     if toml_out.dumps(old) == plain:
@@ -102,7 +112,7 @@ def experiment_text(experiment: AnyExperiment, original: str = "") -> str:
     # What was typed is kept unless it would now mean something else.
     with suppress(InputError):
         text = comments.merge(document, old, loaded.text, as_typed=True)
-        again = _parse(text)
+        again = parse_experiment(text)
         if toml_out.dumps(_to_document(again.experiment)) == plain and not again.notes:
             return text
     return comments.merge(document, old, loaded.text, as_typed=False)
@@ -112,26 +122,6 @@ def text_as_run(experiment: AnyExperiment) -> str:
     """The text that goes with results: it names the version of the program that made them."""
     header = {"format": FORMAT, "kind": experiment.kind, "written_by": _PROGRAM}
     return toml_out.dumps(header | _to_document(experiment))
-
-
-def _parse(text: str) -> Loaded:
-    _refuse_if_far_too_long(text)
-    document, text = toml_in.load(text)
-    if not document:
-        raise InputError("The file is empty. Start from an example, or from New experiment.")
-    body = {key: value for key, value in document.items() if plain_key(key) not in _ENVELOPE}
-    envelope = Fields({k: v for k, v in document.items() if k not in body}, _ENVELOPE)
-    _check_format(envelope)
-    likely = "conditioning" if "models" in body or "probes" in body else "equivalence"
-    experiment: AnyExperiment
-    if envelope.choice("kind", tuple(_FORMATS), likely) == "conditioning":
-        experiment, notes = conditioning.from_document(body), list[Problem]()
-    else:
-        experiment, notes = equivalence.from_document(body)
-    if (program := envelope.text("written_by", _PROGRAM)) != _PROGRAM:
-        message = f"This was run with {program[:40]}. {_PROGRAM} may give other numbers."
-        notes.append(Problem("other-version", message, ("written_by",), "note"))
-    return Loaded(experiment, text, tuple(notes))
 
 
 def _refuse_if_far_too_long(text: str) -> None:
@@ -144,9 +134,8 @@ def _refuse_if_far_too_long(text: str) -> None:
         limit = limits.GROUPS if key == "group" else limits.PHASES
         if count > 4 * limit:  # a draft that is a little over still opens, to be mended
             message = f"There are {count:,} {key}s, and the limit is {limit}."
-            raise InputError(
-                Problem("limit", message, ("group", group - 1, key) if group else (key,))
-            )
+            place = ("group", group - 1, key) if group else (key,)
+            raise InputError(Problem("limit", message, place))
 
 
 def _check_format(envelope: Fields) -> None:

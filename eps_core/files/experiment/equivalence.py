@@ -102,7 +102,7 @@ def to_document(experiment: Experiment) -> dict[str, Any]:
 
 def _read_stimuli(top: Fields) -> Stimuli:
     table = top.table("stimuli", _STIMULI_KEYS)
-    if isinstance(table.raw("sets"), list):
+    if isinstance(table.get("sets"), list):
         sets = dict.fromkeys((letter.upper() for letter in table.each("sets", as_text)), "")
     else:
         labels = table.table("sets")
@@ -140,16 +140,14 @@ def _with_template(experiment: Experiment, top: Fields) -> tuple[Experiment, lis
         if key in given and key not in table:
             template = with_answer(template, key, getattr(stimuli, key))
     for key in table:
-        template = with_answer(template, key, table.raw(key))
+        template = with_answer(template, key, table.get(key))
     sizes = {"classes": template.classes, "comparisons": template.comparisons}
     differing = [key for key in sizes if key in given and sizes[key] != getattr(stimuli, key)]
     if differing and not experiment.phases:
         table.refuse(differing[0], "This differs from the number under [stimuli]. Delete one.")
     made = template_phases(template)
-    edited = experiment.phases and [*map(phase_table, experiment.phases)] != [
-        *map(phase_table, made)
-    ]
-    if differing or edited:
+    written = [phase_table(phase) for phase in experiment.phases]
+    if differing or (written and written != [phase_table(phase) for phase in made]):
         message = "The design no longer matches the template, so the template is ignored."
         return experiment, [Problem("template-dropped", message, ("template",), "note")]
     stimuli = replace(stimuli, classes=template.classes, comparisons=template.comparisons)

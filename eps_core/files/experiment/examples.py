@@ -34,9 +34,15 @@ class Example(NamedTuple):
     kind: str
 
 
-def examples() -> list[Example]:
+@functools.cache
+def examples() -> tuple[Example, ...]:
     """In menu order: the paper's figures, other equivalence sections, then conditioning."""
-    return list(_examples())
+    found = []
+    for name, path in _paths().items():
+        # The keys above the first heading are enough, and much quicker to read.
+        head = tomllib.loads(path.read_text(encoding="utf-8").partition("\n[")[0])
+        found.append(Example(name, *(head.get(key, "") for key in Example._fields[1:])))
+    return tuple(sorted(found, key=_menu_order))
 
 
 def load_example(name: str) -> AnyExperiment:
@@ -96,16 +102,6 @@ def _paths() -> dict[str, Path]:
 def _path_of(name: str) -> Path | None:
     word = name.strip().lower()
     return _paths().get(_ALIASES.get(word, word))
-
-
-@functools.cache
-def _examples() -> tuple[Example, ...]:
-    found = []
-    for name, path in _paths().items():
-        # The keys above the first heading are enough, and much quicker to read.
-        head = tomllib.loads(path.read_text(encoding="utf-8").partition("\n[")[0])
-        found.append(Example(name, *(head.get(key, "") for key in Example._fields[1:])))
-    return tuple(sorted(found, key=_menu_order))
 
 
 def _menu_order(example: Example) -> tuple[object, ...]:

@@ -25,7 +25,7 @@ _ONCE_SHARED, _ONCE_SHARING = ("gamma", "beta"), ("eps", "enhanced-eps")
 
 def read_settings(owner: Fields, shared: Settings) -> dict[str, Value]:
     """By full key. `shared` names the model, unless this table does."""
-    if isinstance(owner.raw("model"), str):
+    if isinstance(owner.get("model"), str):
         return {"name": owner.setting("model", CHOICE)}
     table = _table(owner)
     settings = {"name": table.setting("name", CHOICE)} if "name" in table else {}
@@ -59,7 +59,7 @@ def with_old_sharing(experiment: Experiment, top: Fields) -> tuple[Experiment, l
 
 def _once_shared(experiment: Experiment, top: Fields) -> Iterator[tuple[Parameter, Value]]:
     own = experiment.model_of(None)
-    if own.key not in _ONCE_SHARING or isinstance(top.raw("model"), str):
+    if own.key not in _ONCE_SHARING or isinstance(top.get("model"), str):
         return
     other = next(MODELS[key] for key in _ONCE_SHARING if key != own.key)
     bare = [find_parameter(key, own) for key in _table(top) if key not in MODELS]

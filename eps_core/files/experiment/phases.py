@@ -27,7 +27,7 @@ _TYPES_WITH = {
 _WRITING_ORDER = dict.fromkeys(("comparisons", "feedback", "correction", *_OPTIONS))
 _INSTEAD = {("test", "mastery"): "criterion", ("train", "criterion"): "mastery"}
 _INSTEAD |= {("pretrained", "trials"): "links", ("delay", "trials"): "length"}
-_TYPE_WORDS = {"training": "train", "testing": "test", "pre-trained": "pretrained"}
+_TYPE_WORDS: dict[str, Any] = {"training": "train", "testing": "test", "pre-trained": "pretrained"}
 _K_OF_N = re.compile(r"(\d{1,9})\s*(?:of|out of|/)\s*(\d{1,9})", re.IGNORECASE)
 
 
@@ -53,8 +53,8 @@ def _read_phase(table: Fields) -> Phase:
 def _read_type(table: Fields) -> PhaseType:
     if "type" not in table:
         table.refuse("type", 'Each phase needs a type. Add type = "train" or type = "test".')
-    word: Any = _TYPE_WORDS.get(table.text("type").strip().lower())
-    kind: PhaseType = word or table.choice("type", _TYPES, "train")
+    word = _TYPE_WORDS.get(table.text("type").strip().lower())
+    kind: PhaseType = word or table.choice("type", _TYPES, _TYPES[0])
     for key in table:
         if kind not in _TYPES_WITH[key]:
             instead = _INSTEAD.get((kind, key))
@@ -92,15 +92,14 @@ def _read_option(option: Option, block_size: int, value: object) -> object:
         return least / block_size
     if option.kind == "choice":
         return as_choice(value, option.choices)
-    return {"count": parse_count, "flag": as_flag, "phase": as_text}.get(option.kind, parse_number)(
-        value
-    )
+    parsers = {"count": parse_count, "flag": as_flag, "phase": as_text}
+    return parsers.get(option.kind, parse_number)(value)
 
 
 def _by_trial_type(
     phase: Fields, key: str, example: str, read: Callable[[Fields, str, TrialType], Any]
 ) -> dict[TrialType, Any]:
-    if not isinstance(phase.raw(key, {}), Mapping):
+    if not isinstance(phase.get(key, {}), Mapping):
         phase.refuse(key, f"Write these in braces, like this: {key} = {example}")
     table, values = phase.table(key), {}
     for name in table:

@@ -42,9 +42,8 @@ def read_calmr(text: str) -> tuple[ConditioningExperiment, list[str]]:
             f"{cell_text([(1, named[0])])[1:-1]} is read as cues with no outcome. Only (US) counts "
             "as an outcome without >; write others as in A>(food)."
         )
-    return ConditioningExperiment(
-        models=(RescorlaWagner.key,), order="miniblocks", groups=groups
-    ), warnings
+    models = (RescorlaWagner.key,)
+    return ConditioningExperiment(models=models, order="miniblocks", groups=groups), warnings
 
 
 def _group(row: list[str]) -> Group:

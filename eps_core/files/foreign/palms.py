@@ -102,12 +102,9 @@ class _Reader:
             more = f" and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
             warnings.append(f"These settings are not used: {', '.join(names[:_LISTED])}{more}.")
         settings = dict(self._settings)
-        if missing := [
-            k for k in ("alpha", "beta", "beta_absent") if f"{model.key}.{k}" not in settings
-        ]:
-            warnings.append(
-                f"The file does not set {', '.join(missing)}: EPS Lab's defaults apply."
-            )
+        needed = ("alpha", "beta", "beta_absent")
+        if missing := ", ".join(key for key in needed if f"{model.key}.{key}" not in settings):
+            warnings.append(f"The file does not set {missing}: EPS Lab's defaults apply.")
         if self._configural:
             settings[f"{model.key}.configural"] = "exact"
             if alpha := settings.get(f"{model.key}.alpha"):

@@ -10,6 +10,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from eps_core.base.arrays import Array
+
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u2060\ufeff]")
 _GUARDED = ("'=", "'+", "'-", "'@")  # how tables_out keeps text from becoming a formula
 
@@ -60,7 +62,7 @@ class Column:
     def __getitem__(self, row: int) -> str:
         return self.values[int(self.codes[row])]
 
-    def each(self, function: Callable[[str], Any], dtype: DTypeLike = bool) -> NDArray[Any]:
+    def each(self, function: Callable[[str], Any], dtype: DTypeLike = bool) -> Array:
         """The function's result for every row."""
         return np.array([function(value) for value in self.values], dtype)[self.codes]
 
@@ -71,7 +73,7 @@ class Column:
         merged = Column.of(values)
         return Column(merged.codes[self.codes], merged.values)
 
-    def take(self, rows: NDArray[Any]) -> "Column":
+    def take(self, rows: Array) -> "Column":
         """Some rows, without the values that none of them holds."""
         codes = self.codes[rows]
         used = np.bincount(codes, minlength=len(self.values)) > 0

@@ -22,13 +22,13 @@ _QUOTE, _LF, _CR = b'"\n\r'
 
 def declared_separator(path: Path) -> str | None:
     """What a first line such as `sep=;` asks for."""
-    match = _DECLARED.match(next(_pieces(path), ""))
+    match = _DECLARED.match(decode(next(_pieces(path))))
     return match[1] if match and match[1] in SEPARATORS else None
 
 
 def text_rows(path: Path, separator: str, careful: bool = True) -> Iterator[list[str]]:
     """If `careful`, a stray quotation mark is refused, since it would swallow the rows below."""
-    lines = chain.from_iterable(io.StringIO(piece, newline="") for piece in _pieces(path))
+    lines = chain.from_iterable(io.StringIO(decode(piece), newline="") for piece in _pieces(path))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     number = line = 0
     above: list[str] = []
@@ -60,7 +60,7 @@ def has_more_rows(path: Path, most: int) -> bool:
     if path.stat().st_size < 2 * most:
         return False
     rows = quotes = 0
-    for piece in _byte_pieces(path):
+    for piece in _pieces(path):
         data = np.frombuffer(b"\n" + piece.translate(None, SEPARATORS.encode()), np.uint8)
         breaks = (data == _LF) | (data == _CR)
         starts = np.flatnonzero(breaks[:-1] & ~breaks[1:]) + 1
@@ -72,11 +72,7 @@ def has_more_rows(path: Path, most: int) -> bool:
     return False
 
 
-def _pieces(path: Path) -> Iterator[str]:
-    return (decode(piece) for piece in _byte_pieces(path))
-
-
-def _byte_pieces(path: Path) -> Iterator[bytes]:
+def _pieces(path: Path) -> Iterator[bytes]:
     """Whole lines, about a megabyte at a time, in an encoding of which ASCII is a part."""
     with path.open("rb") as file:
         block = file.read(_PIECE)

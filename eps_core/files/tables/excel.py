@@ -74,7 +74,5 @@ def _opened(path: Path) -> Iterator[Any]:
 def _explained() -> Iterator[None]:
     try:
         yield
-    except InputError:
-        raise
     except Exception as error:  # openpyxl lets a dozen kinds through for a damaged file
         raise InputError(f"This is not a workbook that can be read. {_SAVE_AGAIN}") from error

@@ -47,8 +47,7 @@ def _write_graphml(network: Network, table: "DataFrame", path: str | Path) -> No
         graph.add_node(name, **{"label": name, "set": letter, "class": number})
     for link in table.to_dict("records"):
         # Other programs look for "weight", and refuse the negative ones that h can take.
-        graph.add_edge(
-            link.pop("source"), link.pop("target"), weight=link.get("p", link.get("w")), **link
-        )
+        weight = link.get("p", link.get("w"))
+        graph.add_edge(link.pop("source"), link.pop("target"), weight=weight, **link)
     with replacing(path) as file:
         nx.write_graphml_xml(graph, file)

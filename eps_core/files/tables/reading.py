@@ -9,9 +9,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import compress, islice
+from itertools import compress, count, islice
 from operator import itemgetter, methodcaller
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +20,7 @@ from numpy.typing import NDArray
 from eps_core.base import limits
 from eps_core.base.jobs import Job, Progress
 from eps_core.base.problems import InputError
-from eps_core.files.tables import delimited as text
-from eps_core.files.tables import excel
+from eps_core.files.tables import delimited, excel
 from eps_core.files.tables.cells import Column, Numbering, tidy
 from eps_core.files.text import reading
 
@@ -53,8 +53,7 @@ class Sheet:
 class Body:
     columns: dict[int, Column]
     numbers: NDArray[np.int32]  # of the rows
-    empty_rows: int
-    repeated_headers: int
+    left_out: Counter[str]  # reason → rows
     captions: list[tuple[int, str, str]]  # rows of just two cells, such as "Participant;7"
 
 
@@ -71,50 +70,48 @@ def open_sheets(path: str | Path, known: Known) -> list[Sheet]:
                 for tab in tabs
             ]
         else:
-            rows = partial(text.text_rows, path, _separator(path, known))
+            rows = partial(delimited.text_rows, path, _separator(path, known))
             found = [_sheet(path, "", rows, known)]
             above = sum(map(any, found[0].above)) + 1 if found[0] else 0
-            if text.has_more_rows(path, limits.DATA_ROWS + above):
+            if delimited.has_more_rows(path, limits.DATA_ROWS + above):
                 raise too_many_rows()
         if sheets := [sheet for sheet in found if sheet]:
             return sheets
         raise InputError("The file is empty. Export the data again.")
 
 
-def too_many_rows() -> InputError:
-    return InputError(
-        f"There are more rows than the limit of {limits.DATA_ROWS:,}. "
-        "Import fewer participants at a time."
-    )
+def too_many_rows(source: str = "") -> InputError:
+    message = f"There are more rows than the limit of {limits.DATA_ROWS:,}."
+    return InputError(f"{message} Import fewer participants at a time.", source)
 
 
 def read_columns(sheet: Sheet, wanted: Iterable[int]) -> Job[Body]:
-    indices = sorted(set(wanted))
-    values = [Numbering() for _ in indices]
-    codes: list[list[NDArray[np.int32]]] = [[np.empty(0, np.int32)] for _ in indices]
+    values = {index: Numbering() for index in wanted}
+    codes = {index: [np.empty(0, np.int32)] for index in values}
     numbers = [np.empty(0, np.int32)]
-    sieve, count = _Sieve(sheet), 0
-    expected = sheet.path.stat().st_size / _row_bytes(sheet)
+    sieve, total = _Sieve(sheet), 0
+    sizes = [len(",".join(row)) for row in sheet.head[:100]]  # roughly, for the progress bar
+    expected = sheet.path.stat().st_size / (1 + fmean(sizes or [0]))
     with reading(sheet.name):
         rows, first = islice(sheet.rows(), sheet.header_row, None), sheet.header_row + 1
         while batch := list(islice(rows, _ROWS_AT_ONCE)):
-            yield Progress(min(count / expected, 1), f"Reading {sheet.path.name}")
+            yield Progress(min(total / expected, 1), f"Reading {sheet.path.name}")
             kept, cells = np.arange(first, first + len(batch), dtype=np.int32), batch
             if not sieve.keeps_all(batch):
                 marks = [sieve.keeps(number, row) for number, row in enumerate(batch, first)]
                 kept, cells = kept[marks], list(compress(batch, marks))
             first += len(batch)
-            if (count := count + len(kept)) > limits.DATA_ROWS:
+            if (total := total + len(kept)) > limits.DATA_ROWS:
                 raise too_many_rows()
             numbers.append(kept)
-            for index, seen, parts in zip(indices, values, codes, strict=True):
+            for index, seen in values.items():
                 found = map(seen.__getitem__, map(itemgetter(index), cells))
-                parts.append(np.fromiter(found, np.int32, len(cells)))
+                codes[index].append(np.fromiter(found, np.int32, len(cells)))
     columns = {
-        index: Column(np.concatenate(parts), list(seen)).renamed(tidy)
-        for index, seen, parts in zip(indices, values, codes, strict=True)
+        index: Column(np.concatenate(codes[index]), list(seen)).renamed(tidy)
+        for index, seen in values.items()
     }
-    return Body(columns, np.concatenate(numbers), sieve.empty, sieve.headers, sieve.captions)
+    return Body(columns, np.concatenate(numbers), sieve.left_out, sieve.captions)
 
 
 class _Sieve:
@@ -124,12 +121,8 @@ class _Sieve:
         self.width = len(sheet.headers)
         self.names = [header.casefold() for header in sheet.headers]
         self.first = sheet.headers[0]
-        self.empty = self.headers = 0
-        self.captions = [
-            caption
-            for number, row in enumerate(sheet.above, 1)
-            if (caption := _caption(number, row))
-        ]
+        self.left_out = Counter({"empty": 0, "repeating the header": 0})  # in the order reported
+        self.captions = list(filter(None, map(_caption, count(1), sheet.above)))
 
     def keeps_all(self, rows: list[Row]) -> bool:
         """A quick look, which spares most rows the closer one of `keeps`."""
@@ -143,7 +136,7 @@ class _Sieve:
         blanks = row.count("")
         if len(row) - blanks <= 2 or not row[0].strip():
             if not any(map(tidy, row)):
-                self.empty += 1
+                self.left_out["empty"] += 1
                 return False
             if self.width > 3 and (caption := _caption(number, row)):
                 self.captions.append(caption)
@@ -158,7 +151,7 @@ class _Sieve:
         if self.first in row[0]:
             same = sum(a.strip().casefold() == b for a, b in zip(row, self.names, strict=True))
             if 2 * same > self.width:
-                self.headers += 1
+                self.left_out["repeating the header"] += 1
                 return False
         return True
 
@@ -183,16 +176,11 @@ def _caption(number: int, row: Row) -> tuple[int, str, str] | None:
     return (number, cells[0], cells[1]) if len(cells) == 2 else None
 
 
-def _row_bytes(sheet: Sheet) -> float:
-    """Roughly what a row takes on disk, for the progress bar."""
-    rows = sheet.head[:100]
-    return 1 + sum(len(",".join(row)) for row in rows) / max(len(rows), 1)
-
-
 def _separator(path: Path, known: Known) -> str:
     def merit(separator: str) -> float:
         try:
-            rows = _tidied(islice(text.text_rows(path, separator, careful=False), _HEADER_WITHIN))
+            lines = delimited.text_rows(path, separator, careful=False)
+            rows = _tidied(islice(lines, _HEADER_WITHIN))
         except InputError:
             return -1
         if not rows:
@@ -203,9 +191,9 @@ def _separator(path: Path, known: Known) -> str:
             return found / 4 if len(widths) == 1 else 0
         return found
 
-    declared = text.declared_separator(path)
+    declared = delimited.declared_separator(path)
     # A spreadsheet that saves the file again keeps the line, and may change the separator.
-    return max(dict.fromkeys((declared or "") + text.SEPARATORS), key=merit)
+    return max(dict.fromkeys((declared or "") + delimited.SEPARATORS), key=merit)
 
 
 def _find_header(rows: list[Row], known: Known) -> tuple[int, float]:

@@ -2,19 +2,19 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
 from numbers import Integral, Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from eps_core.base.jobs import Job, Progress
+from eps_core.base.jobs import Job, Progress, finish
 from eps_core.files.atomic import replacing
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_ROWS_AT_ONCE = 20_000
+    Part = tuple[float, pd.DataFrame]  # the share of a table that is done, and its next rows
+
 _SHEET_ROWS = 1_048_575  # Excel's limit, less the header
 _NUMERAL = re.compile(r"[+-]?\d*[.,]?\d+(e[+-]?\d+)?|[+-]", re.IGNORECASE)
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -25,33 +25,29 @@ def write_csv(
 ) -> None:
     """Write one table, or a stream of its parts. `semicolons` goes with decimal commas."""
     parts: Any = [tables] if hasattr(tables, "columns") else tables
-    with csv_stream(path, semicolons) as append:
-        for table in parts:
-            append(table)
+    finish(csv_job(((0.0, table) for table in parts), path, semicolons, ""))
 
 
-@contextmanager
-def csv_stream(
-    path: str | Path, semicolons: bool = False
-) -> "Iterator[Callable[[pd.DataFrame], None]]":
-    """A function that appends a table's rows, for jobs that yield progress in between."""
+def write_table(table: "pd.DataFrame", path: str | Path, semicolons: bool = False) -> Job[None]:
+    return csv_job(_in_parts(table), path, semicolons, "Writing the table")
+
+
+def csv_job(parts: "Iterable[Part]", path: str | Path, semicolons: bool, message: str) -> Job[None]:
     separator = ";" if semicolons else ","
+    # Excel needs the mark to read UTF-8. Scripts, which get commas, trip over it.
+    mark = "\ufeff" if semicolons else ""
     with replacing(path) as file:
-
-        def append(table: "pd.DataFrame") -> None:
+        for fraction, table in parts:
+            yield Progress(fraction, message)
             if not file.tell():
-                # Excel needs the mark to read UTF-8. Scripts, which get commas, trip over it.
-                mark = "\ufeff" if semicolons else ""
                 file.write((mark + _header(table, separator)).encode("utf-8", "replace"))
-            for rows in _rows(table, separator, semicolons):
-                file.write(rows.encode("utf-8", "replace"))
-
-        yield append
+            for _, rows in _in_parts(table):
+                file.write(_rows(rows, separator, semicolons).encode("utf-8", "replace"))
 
 
 def clipboard_text(table: "pd.DataFrame", decimal_comma: bool = False) -> str:
     """Tab-separated text, which spreadsheets paste as cells."""
-    return _header(table, "\t") + "".join(_rows(table, "\t", decimal_comma))
+    return _header(table, "\t") + _rows(table, "\t", decimal_comma)
 
 
 def workbook_job(tables: "Mapping[str, pd.DataFrame]", path: str | Path) -> Job[None]:
@@ -63,8 +59,7 @@ def workbook_job(tables: "Mapping[str, pd.DataFrame]", path: str | Path) -> Job[
     with replacing(path) as file:
         try:
             for name, table in tables.items():
-                for first in range(0, len(table) or 1, _SHEET_ROWS):
-                    rows = table.iloc[first : first + _SHEET_ROWS]
+                for _, rows in _in_parts(table, _SHEET_ROWS):
                     sheet = _add_sheet(book, name, rows)
                     for start in range(0, len(rows), 500):
                         yield Progress(done / total, "Writing the workbook")
@@ -76,25 +71,29 @@ def workbook_job(tables: "Mapping[str, pd.DataFrame]", path: str | Path) -> Job[
         book.save(file)
 
 
+def _in_parts(table: "pd.DataFrame", size: int = 20_000) -> "Iterator[Part]":
+    """An empty table has one part, for its header."""
+    rows = len(table) or 1
+    return ((at / rows, table.iloc[at : at + size]) for at in range(0, rows, size))
+
+
 def _header(table: "pd.DataFrame", separator: str) -> str:
     return separator.join(_cell(str(name), separator, False) for name in table.columns) + "\n"
 
 
-def _rows(table: "pd.DataFrame", separator: str, decimal_comma: bool) -> Iterator[str]:
+def _rows(table: "pd.DataFrame", separator: str, decimal_comma: bool) -> str:
     import numpy as np
 
-    for start in range(0, len(table), _ROWS_AT_ONCE):
-        part = table if len(table) <= _ROWS_AT_ONCE else table.iloc[start : start + _ROWS_AT_ONCE]
-        columns = []
-        for _, column in part.items():
-            # Few values are distinct, so each is formatted once. Missing ones have code -1.
-            codes, values = column.array.factorize()
-            if values.dtype.kind in "iu":
-                cells = list(map(str, np.asarray(values).tolist()))
-            else:
-                cells = [_cell(value, separator, decimal_comma) for value in values.tolist()]
-            columns.append(np.array([*cells, ""], dtype=object)[codes].tolist())
-        yield "\n".join(map(separator.join, zip(*columns, strict=True))) + "\n"
+    columns = []
+    for _, column in table.items():
+        # Few values are distinct, so each is formatted once. Missing ones have code -1.
+        codes, values = column.array.factorize()
+        if values.dtype.kind in "iu":
+            cells = list(map(str, np.asarray(values).tolist()))
+        else:
+            cells = [_cell(value, separator, decimal_comma) for value in values.tolist()]
+        columns.append(np.array([*cells, ""], dtype=object)[codes].tolist())
+    return "\n".join([*map(separator.join, zip(*columns, strict=True)), ""])
 
 
 def _cell(value: Any, separator: str, decimal_comma: bool) -> str:

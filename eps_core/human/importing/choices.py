@@ -1,40 +1,30 @@
 """Which comparison was right and which was chosen, from names, keys or positions."""
 
 import re
-from dataclasses import dataclass
 from string import ascii_uppercase
 
 import numpy as np
 
 from eps_core.base import limits
+from eps_core.base.arrays import Array
 from eps_core.base.problems import InputError
 from eps_core.base.wording import counted
 from eps_core.human.importing import cells
-from eps_core.human.importing.findings import Findings, some
-from eps_core.human.importing.naming import NONE, PER_SET, Displays, Names, name_for, only
+from eps_core.human.importing.findings import some
+from eps_core.human.importing.naming import NONE, PER_SET, Displays, Names, name_for, only, present
 from eps_core.human.importing.roles import squeezed
-from eps_core.human.importing.rows import Ints, Mask, Rows, firsts, numbered
+from eps_core.human.importing.rows import Mask, Rows
 from eps_core.human.importing.stimuli import stem
 
 _LEFT = ("left", "l", "arrowleft", "leftarrow", "esquerda", "izquierda", "venstre", "links")
 _RIGHT = ("right", "r", "arrowright", "rightarrow", "direita", "derecha", "hoyre", "rechts")
 _MIDDLE = ("middle", "mid", "center", "centre", "centro", "down", "up", "arrowdown", "arrowup")
 _MOST_KEYS = 100
+_MARKS = {True: 1, False: 0, None: NONE}  # the log's own accuracy, where it gives one
 
 
-@dataclass(frozen=True, eq=False)
-class Choices:
-    """Stimuli, row by row. `choice` is NONE if the log only says that it was wrong."""
-
-    rows: Rows
-    sample: Ints
-    shown: Ints
-    answer: Ints
-    choice: Ints
-
-
-def answered(displays: Displays, findings: Findings) -> Displays:
-    rows, given = displays.rows, findings.given
+def answered(displays: Displays) -> Displays:
+    rows, given = displays.rows, displays.rows.findings.given
 
     def silent(cell: str) -> bool:
         key = stem(only(cell))
@@ -50,18 +40,18 @@ def answered(displays: Displays, findings: Findings) -> Displays:
     last = str(displays.shown.shape[1])
     if "0" in positions - given.keys.keys() and (last in positions or not _numeric(positions)):
         missed |= rows["choice"].each(lambda cell: only(cell) == "0")  # positions count from 1
-    return displays.without(missed, "with no response (time-outs)", findings)
+    return displays.without(missed, "with no response (time-outs)")
 
 
-def find_choices(displays: Displays, names: Names) -> Choices:
-    rows, findings = displays.rows, names.findings
-    sample, shown = displays.samples[:, 0], displays.shown
+def find_choices(displays: Displays, names: Names) -> tuple[Array, Array, Array]:
+    """Each row's comparisons, answer and choice, which is NONE if it is only known to be wrong."""
+    rows, sample, shown = displays.rows, displays.samples[:, 0], displays.shown
     answer = rows["answer"].each(names.stimulus, np.int16)
     choice = rows["choice"].each(names.stimulus, np.int16)
-    logged = logged_marks(rows)
-    if (unlisted := ~rows.has("comparisons")).any():
-        shown = _whole_sets(rows, sample, shown, unlisted, answer, choice, findings)
-    elif (answer != NONE).all() and not _among(answer, shown).any() and _by_name(rows, answer):
+    logged = rows["correct"].each(lambda cell: _MARKS[cells.right_or_wrong(cell)], np.int8)
+    if not rows.has("comparisons").all():
+        shown = _whole_sets(rows, sample, shown, answer, choice)
+    elif (answer != NONE).all() and not _among(answer, shown).any() and _by_name(answer):
         shown = np.hstack([answer[:, None], shown])  # the columns list only the foils
     _refuse_repeats(rows, shown)
 
@@ -73,8 +63,8 @@ def find_choices(displays: Displays, names: Names) -> Choices:
     expected = np.where(stated & ~answer_is_key, answer, by_class)
     if answer_is_key.any() or choice_is_key.any():
         # Rows that reveal a key's meaning: it is the stated answer, or was marked correct.
-        clues = [("answer", answer_is_key), ("choice", choice_is_key & (logged == 1))]
-        keys = _Keys(rows, shown, expected, clues, findings)
+        clues = {"answer": answer_is_key, "choice": choice_is_key & (logged == 1)}
+        keys = _Keys(rows, shown, expected, clues)
         keys.settle(answer_is_key, choice_is_key)
         answer = np.where(answer_is_key, keys.stimuli("answer", answer_is_key), answer)
         choice = np.where(choice_is_key, keys.stimuli("choice", choice_is_key), choice)
@@ -88,39 +78,31 @@ def find_choices(displays: Displays, names: Names) -> Choices:
         )
         raise rows.refusal(open_, "comparisons" if "comparisons" in rows else "sample", cause)
     _refuse_strays(rows, "choice", rows.has("choice") & ~_among(choice, shown))
-    choice = _from_marks(rows, shown, answer, choice, logged, findings)
-    _check_marks(rows, choice == answer, logged, findings)
+    choice = _from_marks(rows, shown, answer, choice, logged)
+    _check_marks(rows, choice == answer, logged)
     _refuse_too_many(rows, sample, shown)
-    return Choices(rows, sample, shown, answer, choice)
-
-
-def logged_marks(rows: Rows) -> Ints:
-    """The log's own accuracy: 1, 0, or NONE where it gives none."""
-    marks = {True: 1, False: 0, None: NONE}
-    return rows["correct"].each(lambda cell: marks[cells.right_or_wrong(cell)], np.int8)
+    return shown, answer, choice
 
 
 def _numeric(keys: set[str]) -> bool:
     return all(key.isdigit() or cells.is_no_response(key) for key in keys)
 
 
-def _among(stimulus: Ints, shown: Ints) -> Mask:
-    found: Mask = (shown == stimulus[:, None]).any(axis=1) & (stimulus != NONE)
-    return found
+def _among(stimulus: Array, shown: Array) -> Mask:
+    return np.asarray((shown == stimulus[:, None]).any(axis=1) & (stimulus != NONE))
 
 
-def _at(shown: Ints, place: Ints) -> Ints:
+def _at(shown: Array, place: Array) -> Array:
     inside = (place >= 0) & (place < shown.shape[1])
     return np.where(inside, shown[np.arange(len(shown)), np.where(inside, place, 0)], NONE)
 
 
-def _by_name(rows: Rows, answer: Ints) -> bool:
+def _by_name(answer: Array) -> bool:
     """Whether the answers are stimuli, and not keys such as F1 that look like them."""
-    sets = np.unique(answer // PER_SET)
-    return len(rows) > 0 and not (len(sets) == 1 and ascii_uppercase[sets[0]] == "F")
+    return [ascii_uppercase[letter] for letter in np.unique(answer // PER_SET)] != ["F"]
 
 
-def _keyed(rows: Rows, role: str, stimulus: Ints, shown: Ints) -> Mask:
+def _keyed(rows: Rows, role: str, stimulus: Array, shown: Array) -> Mask:
     """The rows of tables in which this column mostly holds keys or positions."""
     filled = ~rows[role].each(cells.is_blank)
     size = len(rows.tables)
@@ -130,33 +112,23 @@ def _keyed(rows: Rows, role: str, stimulus: Ints, shown: Ints) -> Mask:
 
 
 class _Keys:
-    def __init__(
-        self,
-        rows: Rows,
-        shown: Ints,
-        expected: Ints,
-        clues: list[tuple[str, Mask]],
-        findings: Findings,
-    ) -> None:
-        self.rows, self.shown, self.findings = rows, shown, findings
-        self.columns = {
-            role: rows[role].renamed(lambda cell: stem(only(cell))) for role in ("answer", "choice")
-        }
+    def __init__(self, rows: Rows, shown: Array, expected: Array, clues: dict[str, Mask]) -> None:
+        self.rows, self.shown, self.findings = rows, shown, rows.findings
+        self.columns = {role: rows[role].renamed(lambda cell: stem(only(cell))) for role in clues}
         self.places: dict[str, int] = {}
         self.by_class = False
-        # For each key, how often the right comparison was at each place, and of each class.
-        self.votes: dict[str, Ints] = {}
-        self.class_votes: dict[str, int] = {}
+        # For each key, how often the right comparison was at each place.
+        self.votes: dict[str, Array] = {}
+        self.class_votes = 0  # how often a key was the number of its class
         place = (shown == expected[:, None]).argmax(axis=1)
-        for role, marked in clues:
+        for role, marked in clues.items():
             column = self.columns[role]
             for code in np.unique(column.codes[marked])[:_MOST_KEYS]:
                 key, hit = column.values[code], marked & (column.codes == code) & (expected != NONE)
                 votes = np.bincount(place[hit], minlength=shown.shape[1])
                 self.votes[key] = self.votes.get(key, 0) + votes
                 if key.isascii() and key.isdigit() and len(key) < 4:
-                    agreeing = int((expected[hit] % PER_SET == int(key)).sum())
-                    self.class_votes[key] = self.class_votes.get(key, 0) + agreeing
+                    self.class_votes += int((expected[hit] % PER_SET == int(key)).sum())
 
     def settle(self, answers: Mask, choices: Mask) -> None:
         used = (self.columns["answer"].take(answers), self.columns["choice"].take(choices))
@@ -164,9 +136,9 @@ class _Keys:
         given = {key: at - 1 for key, at in self.findings.given.keys.items() if key in keys}
         usual = {key: at for key in keys if (at := self._usual(key, keys)) is not None}
         self.places = max(usual, self._learned(keys), key=self._support)
-        if not given and sum(self.class_votes.values()) > self._support(self.places):
+        if not given and self.class_votes > self._support(self.places):
             total = sum(int(votes.sum()) for votes in self.votes.values())
-            if sum(self.class_votes.values()) >= 0.9 * total:
+            if self.class_votes >= 0.9 * total:
                 self.by_class = True
                 self.findings.note("class-numbers", "Choices were read as class numbers.")
                 return
@@ -180,7 +152,7 @@ class _Keys:
         for key in sorted(keys, key=lambda key: self.places.get(key, _MOST_KEYS)):
             self.findings.keys[key] = self.places[key] + 1 if key in self.places else None
 
-    def stimuli(self, role: str, marked: Mask) -> Ints:
+    def stimuli(self, role: str, marked: Mask) -> Array:
         column = self.columns[role]
         if self.by_class:
             number = column.each(lambda k: int(k) if re.fullmatch("[0-9]{1,3}", k) else NONE, int)
@@ -228,83 +200,67 @@ class _Keys:
         return sure if len(set(sure.values())) == len(sure) else {}
 
 
-def _whole_sets(
-    rows: Rows,
-    sample: Ints,
-    shown: Ints,
-    unlisted: Mask,
-    answer: Ints,
-    choice: Ints,
-    findings: Findings,
-) -> Ints:
+def _whole_sets(rows: Rows, sample: Array, shown: Array, answer: Array, choice: Array) -> Array:
     """Without a list of comparisons, every member of their set is taken to have been shown."""
-    seen = np.unique(np.concatenate([sample, answer, choice, np.unique(shown)]))
-    seen = seen[seen != NONE]
+    seen, listing = present(sample, answer, choice, shown), rows.has("comparisons")
     members = [seen[seen // PER_SET == letter] for letter in range(limits.SETS)]
     table = np.full((limits.SETS + 1, max(shown.shape[1], *map(len, members))), NONE, np.int16)
     for letter, stimuli in enumerate(members):
         table[letter, : len(stimuli)] = stimuli
     whole = table[np.where(answer != NONE, answer, choice) // PER_SET]
-    whole[~unlisted] = NONE
-    whole[~unlisted, : shown.shape[1]] = shown[~unlisted]
+    whole[listing] = NONE
+    whole[listing, : shown.shape[1]] = shown[listing]
     message = "No column lists the comparisons, so each trial is taken to have shown a whole set."
-    findings.warn("whole-sets", message)
+    rows.findings.warn("whole-sets", message)
     return np.asarray(whole)
 
 
 def _refuse_strays(rows: Rows, role: str, stray: Mask) -> None:
-    if stray.any():
-        advice = f"Correct the cell, or choose another column (--column {role}=NAME)."
-        raise rows.refusal(stray, role, "{} is not one of that trial's comparisons. " + advice)
+    advice = f"Correct the cell, or choose another column (--column {role}=NAME)."
+    rows.refuse(stray, role, "{} is not one of that trial's comparisons. " + advice)
 
 
-def _refuse_repeats(rows: Rows, shown: Ints) -> None:
+def _refuse_repeats(rows: Rows, shown: Array) -> None:
     ordered = np.sort(shown, axis=1)
     twice = ((ordered[:, 1:] == ordered[:, :-1]) & (ordered[:, 1:] != NONE)).any(axis=1)
-    if twice.any():
-        cause = "one stimulus is among the comparisons twice. Check their columns and names."
-        raise rows.refusal(twice, "comparisons", cause)
+    cause = "one stimulus is among the comparisons twice. Check their columns and names."
+    rows.refuse(twice, "comparisons", cause)
 
 
-def _from_marks(
-    rows: Rows, shown: Ints, answer: Ints, choice: Ints, logged: Ints, findings: Findings
-) -> Ints:
+def _from_marks(rows: Rows, shown: Array, answer: Array, choice: Array, logged: Array) -> Array:
     """With no choice column, a right choice is the answer. Of two, a wrong one is the other."""
     unstated = ~rows.has("choice")
-    if (unreadable := unstated & (logged == NONE)).any():
-        raise rows.refusal(unreadable, "correct", "{} says neither right nor wrong. Use 1 or 0.")
+    unreadable = unstated & (logged == NONE)
+    rows.refuse(unreadable, "correct", "{} says neither right nor wrong. Use 1 or 0.")
     foils = np.where(shown == answer[:, None], NONE, shown)
     other = np.where((foils != NONE).sum(axis=1) == 1, foils.max(axis=1), NONE)
     choice = np.where(unstated, np.where(logged == 1, answer, other), choice)
     if (choice == NONE).any():
         message = "No column gives the choice. These trials can be scored, but not replayed."
-        findings.warn("no-choice", message)
+        rows.findings.warn("no-choice", message)
     return choice
 
 
-def _check_marks(rows: Rows, correct: Mask, logged: Ints, findings: Findings) -> None:
+def _check_marks(rows: Rows, correct: Mask, logged: Array) -> None:
     checked = (logged != NONE) & rows.has("choice")
-    header = rows.header("correct", int(np.argmax(rows.has("correct")))) if len(rows) else ""
+    header = rows.header("correct", int(np.argmax(rows.has("correct"))))
+    own, trials = f'The log\'s own "{header}" column', counted(int(checked.sum()), "trial")
     if (differing := checked & (logged != correct)).any():
-        findings.warn(
+        rows.findings.warn(
             "disagreement",
-            f'The log\'s own "{header}" column disagrees with the choices in '
-            f"{int(differing.sum()):,} of {counted(int(checked.sum()), 'trial')} "
+            f"{own} disagrees with the choices in {int(differing.sum()):,} of {trials} "
             f"({rows.places(differing)}). They were scored from the choice and the right answer. "
             "Check the columns and the stimuli's classes.",
         )
     elif checked.any():
-        trials = counted(int(checked.sum()), "trial")
-        findings.note("agreement", f'The log\'s own "{header}" column agrees on all {trials}.')
+        rows.findings.note("agreement", f"{own} agrees on all {trials}.")
     unreadable = (logged == NONE) & ~rows["correct"].each(cells.is_blank)
-    if unreadable.any():
-        message = f'"{header}" says neither right nor wrong in {rows.places(unreadable)}, '
-        findings.warn("unchecked", message + "so those trials were not checked against it.")
+    message = "says neither right nor wrong in {}, so those trials were not checked against it."
+    rows.warn(unreadable, "unchecked", f'"{header}" {message}')
 
 
-def _refuse_too_many(rows: Rows, sample: Ints, shown: Ints) -> None:
-    stimuli = np.union1d(sample, np.unique(shown))
-    stimuli = stimuli[stimuli != NONE]
+def _refuse_too_many(rows: Rows, sample: Array, shown: Array) -> None:
+    stimuli = present(sample, shown)
     classes = len(np.unique(stimuli % PER_SET))
     if classes > limits.CLASSES or len(stimuli) > limits.STIMULI:
         raise InputError(
@@ -312,11 +268,3 @@ def _refuse_too_many(rows: Rows, sample: Ints, shown: Ints) -> None:
             f"{limits.STIMULI} and {limits.CLASSES}. Check the stimuli's names.",
             rows.tables[0].sheet.name,
         )
-
-
-def comparison_texts(shown: Ints) -> tuple[Ints, list[str]]:
-    """Each row's number among the distinct displays, and those as "B2 B1 B3"."""
-    numbers = numbered(*shown.T)
-    codes = {number: name_for(number) for number in np.unique(shown).tolist()}
-    rows = (row.tolist() for row in shown[firsts(numbers)])
-    return numbers, [" ".join(filter(None, map(codes.__getitem__, row))) for row in rows]

@@ -1,6 +1,7 @@
 """What an import decided, left out and doubts. It is kept when the import fails, to be mended."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -23,6 +24,14 @@ class Table(NamedTuple):
         names = self.sheet.headers
         return {role: tuple(names[i] for i in at) for role, at in self.layout.columns.items()}
 
+    @property
+    def description(self) -> str:
+        kind = f"{self.layout.program} {'trial log' if self.layout.is_log else 'summary'}".strip()
+        roles = [f"{role} = {' + '.join(names)}" for role, names in self.headers.items()]
+        if self.layout.loops and "phase" not in self.headers:
+            roles.append("phase = the loop whose counter is filled")
+        return f"Columns of the {kind}: {'; '.join(roles)}"
+
 
 @dataclass
 class Findings:
@@ -31,12 +40,11 @@ class Findings:
     stimuli: dict[str, str] = field(default_factory=dict)  # an empty code is still unknown
     keys: dict[str, int | None] = field(default_factory=dict)
     phases: dict[str, str] = field(default_factory=dict)
-    left_out: dict[str, int] = field(default_factory=dict)  # reason → rows
+    left_out: Counter[str] = field(default_factory=Counter)  # reason → rows
     notes: list[Problem] = field(default_factory=list)
 
     def leave_out(self, reason: str, rows: int) -> None:
-        if rows:
-            self.left_out[reason] = self.left_out.get(reason, 0) + int(rows)
+        self.left_out += Counter({reason: int(rows)})  # which drops a count of 0
 
     def note(self, code: str, message: str, severity: Severity = "note") -> None:
         if (problem := Problem(code, message, (), severity)) not in self.notes:
@@ -67,33 +75,22 @@ class Findings:
             {**self.phases, **self.given.phases},
         )
 
-    def decisions(self) -> list[str]:
-        """How the files were read, a line each."""
-        lines: dict[str, None] = {}
-        for table in self.tables:
-            kind = "trial log" if table.layout.is_log else "summary"
-            roles = [f"{role} = {' + '.join(names)}" for role, names in table.headers.items()]
-            if table.layout.loops and "phase" not in table.headers:
-                roles.append("phase = the loop whose counter is filled")
-            lines[f"Columns of the {table.layout.program} {kind}: ".replace("  ", " ")
-                  + "; ".join(roles)] = None  # fmt: skip
+    def account(self) -> list[str]:
+        """All that the reader should check: how files were read, rows left out, and the notes."""
+        lines = list(dict.fromkeys(table.description for table in self.tables))
         renamed = {name: code for name, code in self.stimuli.items() if name != code.lower()}
         for title, pairs in (("Stimuli", renamed), ("Keys", self.keys), ("Phases", self.phases)):
             if pairs:
                 shown = (f"{name} = {value}" for name, value in pairs.items())
-                lines[f"{title}: {some(shown, 40, '; ')}"] = None
-        return list(lines)
-
-    def account(self) -> list[str]:
-        """All that the reader should check: the decisions, the rows left out, and the notes."""
+                lines.append(f"{title}: {some(shown, 40, '; ')}")
         notes = (f"{note.severity.capitalize()}: {note.message}" for note in self.notes)
-        return [*self.decisions(), self.omissions(), *notes]
+        return [*lines, self.omissions(), *notes]
 
     def omissions(self) -> str:
         if not self.left_out:
             return "No rows were left out."
         reasons = "; ".join(f"{count:,} {reason}" for reason, count in self.left_out.items())
-        return f"Left out {counted(sum(self.left_out.values()), 'row')}: {reasons}."
+        return f"Left out {counted(self.left_out.total(), 'row')}: {reasons}."
 
 
 def without_flags(message: str) -> str:

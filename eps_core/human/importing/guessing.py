@@ -1,9 +1,11 @@
 """Guessing a table's layout: by the mapping, then by names, then by contents."""
 
 import re
+from functools import cache, partial
 from itertools import groupby
 
 from eps_core.base.problems import suggest
+from eps_core.base.wording import listed
 from eps_core.files.tables.reading import Sheet
 from eps_core.human.importing import cells
 from eps_core.human.importing.layout import Layout
@@ -40,7 +42,7 @@ def guess_layout(sheet: Sheet, mapping: DataMapping) -> Layout:
 class _Guess:
     def __init__(self, sheet: Sheet, mapping: DataMapping) -> None:
         self.sheet, self.headers = sheet, sheet.headers
-        self._peeks: dict[int, Peek] = {}
+        self.peek = cache(partial(Peek, sheet))
         self.layout = Layout()
         self.roles = {role: self._find(role, names) for role, names in mapping.columns.items()}
         self.given = set(self.roles)
@@ -59,11 +61,6 @@ class _Guess:
         names = set(map(squeezed, self.headers))
         known = (program for program, signature in _SIGNATURES.items() if signature <= names)
         self.layout.program = "PsychoPy" if self.layout.loops else next(known, "")
-
-    def peek(self, index: int) -> Peek:
-        if index not in self._peeks:
-            self._peeks[index] = Peek(self.sheet, index)
-        return self._peeks[index]
 
     def free(self) -> list[int]:
         taken = {index for indices in self.roles.values() for index in indices}
@@ -122,11 +119,8 @@ class _Guess:
             if role not in self.given:
                 self.offer(role, self._best(role, [index for _, index in sorted(ranked)]))
         centre = "c" if {"l", "r"} <= set(map(str.lower, self.headers)) else None
-        positions = [
-            i
-            for i in self.free()
-            if is_position(self.headers[i]) or self.headers[i].lower() == centre
-        ]
+        placed = {name for name in self.headers if is_position(name) or name.lower() == centre}
+        positions = [i for i in self.free() if self.headers[i] in placed]
         places = [i for i in positions if not self.peek(i).values or not self.peek(i).is_count]
         places = [i for i in places if not self.peek(i).is_flag]
         if len(places) > 1 or (places and "answer" in self.roles):
@@ -286,12 +280,8 @@ class _Guess:
         roles = self.roles
         if roles.get("sample") and roles.get("comparisons") and roles.get("choice"):
             return
-        free = [
-            index
-            for index in self.free()
-            if self.peek(index).has_stimuli
-            and not _NEVER_A_STIMULUS.search(self.headers[index].lower())
-        ]
+        free = [i for i in self.free() if not _NEVER_A_STIMULUS.search(self.headers[i].lower())]
+        free = [i for i in free if self.peek(i).has_stimuli]
         lists = [i for i in free if self.peek(i).lists_stimuli]
         singles = [i for i in free if i not in lists]
         self.offer("comparisons", lists if len(lists) == 1 else [])
@@ -307,7 +297,7 @@ class _Guess:
             singles = [i for i in singles if i not in roles.get("comparisons", [])]
         erring = [i for i in singles if not self._always_right(i)]
         if len(erring) > 1 and not roles.get("choice"):
-            names = " and ".join(f'"{self.headers[i]}"' for i in erring[:2])
+            names = listed([f'"{self.headers[i]}"' for i in erring[:2]])
             message = f"The columns {names} could each be the choice. "
             self.layout.doubts.append(message + "Say which it is (--column choice=NAME).")
         self.offer("choice", erring[:1])

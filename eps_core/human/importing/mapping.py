@@ -10,8 +10,9 @@ from eps_core.base.numbers import parse_count
 from eps_core.base.problems import InputError, suggest
 from eps_core.files import toml_in, toml_out
 from eps_core.files.atomic import write_text
+from eps_core.files.fields import as_list, named
 from eps_core.files.text import decode, read_bytes
-from eps_core.human.importing.cells import stage_named
+from eps_core.human.importing.cells import label, stage_named
 from eps_core.human.importing.roles import find_role
 from eps_core.human.importing.stimuli import IGNORE, stem, stimulus_in
 
@@ -24,6 +25,10 @@ class DataMapping:
     stimuli: Mapping[str, str] = field(default_factory=dict)  # name → "A1", or "ignore"
     keys: Mapping[str, int] = field(default_factory=dict)  # → position from 1; 0 is no response
     phases: Mapping[str, str] = field(default_factory=dict)  # name → "train", "test" or "ignore"
+
+    def stage_of(self, phase: str) -> str | None:
+        given = {name.casefold(): stage for name, stage in self.phases.items()}
+        return given.get(label(phase).casefold())
 
     def with_column(self, role: str, *headers: str) -> Self:
         """No headers means that no column has the role."""
@@ -54,10 +59,8 @@ class DataMapping:
 
 def read_mapping(path: str | Path) -> DataMapping:
     data = read_bytes(path, limits.EXPERIMENT_BYTES)
-    try:
+    with named(path):
         return parse_mapping(decode(data))
-    except InputError as error:
-        raise InputError(error.problems, str(path)) from None
 
 
 def parse_mapping(text: str) -> DataMapping:
@@ -67,8 +70,7 @@ def parse_mapping(text: str) -> DataMapping:
             raise InputError(f'A mapping has no "{table}" table. {suggest(table, _TABLES)}')
         for name, value in entries.items():
             if table == "columns":
-                headers = value if isinstance(value, list) else [value]
-                mapping = mapping.with_column(name, *map(str, headers))
+                mapping = mapping.with_column(name, *map(str, as_list(value)))
             elif table == "stimuli":
                 mapping = mapping.with_stimulus(name, str(value))
             elif table == "keys":

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 from string import ascii_uppercase
-from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from eps_core.base import limits
+from eps_core.base.arrays import Array
 from eps_core.equivalence.stimuli import Stimulus
 from eps_core.files.tables.cells import Column, Numbering
 from eps_core.human.importing import cells
 from eps_core.human.importing.findings import Findings, some
-from eps_core.human.importing.rows import Ints, Mask, Rows, firsts, numbered
+from eps_core.human.importing.rows import Mask, Rows, firsts, numbered
 from eps_core.human.importing.stimuli import (
     IGNORE,
     bracketed,
@@ -38,7 +38,20 @@ def number_of(stimulus: Stimulus | None) -> int:
 
 def name_for(number: int) -> str:
     letter, class_number = divmod(number, PER_SET)
-    return "" if number == NONE else str(Stimulus(ascii_uppercase[letter], class_number))
+    return str(Stimulus(ascii_uppercase[letter], class_number))
+
+
+def present(*arrays: Array) -> Array:
+    """The distinct numbers in them, in order and without NONE."""
+    return np.setdiff1d(np.concatenate([np.unique(array) for array in arrays]), [NONE])
+
+
+def written(stimuli: Array) -> Column:
+    """Each row of a matrix of stimuli, as "B2 B1 B3"."""
+    numbers = numbered(*stimuli.T)
+    codes = {number: name_for(number) for number in present(stimuli).tolist()}
+    rows = (row.tolist() for row in stimuli[firsts(numbers)])
+    return Column(numbers, [" ".join(codes[n] for n in row if n != NONE) for row in rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,15 +59,14 @@ class Displays:
     """What each row showed. The matrices hold names' numbers, and after naming, stimuli."""
 
     rows: Rows
-    samples: Ints  # (rows, slots): a sample may come with a placeholder or a sound
-    shown: Ints  # (rows, positions), NONE where a position is empty
+    samples: Array  # (rows, slots): a sample may come with a placeholder or a sound
+    shown: Array  # (rows, positions), NONE where a position is empty
 
-    def take(self, kept: NDArray[Any]) -> Self:
-        rows = self.rows.take(kept)
-        return replace(self, rows=rows, samples=self.samples[kept], shown=self.shown[kept])
+    def take(self, kept: Array) -> "Displays":
+        return Displays(self.rows.take(kept), self.samples[kept], self.shown[kept])
 
-    def without(self, marked: Mask, reason: str, findings: Findings) -> Self:
-        findings.leave_out(reason, int(marked.sum()))
+    def without(self, marked: Mask, reason: str) -> "Displays":
+        self.rows.findings.leave_out(reason, marked.sum())
         return self.take(~marked) if marked.any() else self
 
 
@@ -83,28 +95,26 @@ class Names:
             return NONE
         return NONE if key not in self.given and is_placeholder(name) else self.numbers[key]
 
-    def matrix(self, rows: Rows, role: str, split: Callable[[str], list[str]]) -> Ints:
-        known: dict[str, int] = {}
-        parts = []
+    def matrix(self, rows: Rows, role: str, split: Callable[[str], list[str]]) -> Array:
+        number, parts = cache(self.number), []
         for slot, column in enumerate(rows.columns.get(role, [rows[role]])):
             lists: list[list[int]] = []
             for value in column.values:
                 items = split(value) if value.casefold() not in self.given else [value]
-                known.update((item, self.number(item)) for item in items if item not in known)
+                lists.append([number(item) for item in items])
                 if len(items) > limits.CLASSES or len(self.numbers) > _MOST_NAMES:
                     cause = (
                         f"there are more stimuli than the limits of {limits.CLASSES} in a trial "
                         f"and {limits.STIMULI} in all. Is it the right column?"
                     )
                     raise rows.refusal(column.each(value.__eq__), role, cause, slot)
-                lists.append([known[item] for item in items])
             table = np.full((len(lists), max([1, *map(len, lists)])), NONE, np.int16)
             for index, numbers in enumerate(lists):
                 table[index, : len(numbers)] = numbers
             parts.append(table[column.codes])
         return np.hstack(parts)
 
-    def known(self, column: Column) -> Ints:
+    def known(self, column: Column) -> Array:
         """Each cell's name, if the samples or comparisons have it."""
         return column.each(lambda cell: self.numbers.get(stem(only(cell)), NONE), np.int16)
 
@@ -122,37 +132,30 @@ def only(cell: str) -> str:
 
 def find_displays(rows: Rows, names: Names) -> Displays:
     """Leave out the rows that are not trials of arbitrary matching."""
-    findings = names.findings
     columns = len(rows.columns.get("comparisons", ()))
     lists = any(len(table.layout.columns.get("comparisons", ())) == 1 for table in rows.tables)
     samples = names.matrix(rows, "sample", bracketed)
     shown = names.matrix(rows, "comparisons", listed if lists or not columns else bracketed)
     if not columns:  # only the answer and the choice tell what was shown
         shown = np.hstack([names.matrix(rows, role, bracketed) for role in ("answer", "choice")])
-    displays = Displays(rows, samples, shown)
     nothing_shown = (shown == NONE).all(axis=1) & (rows.has("comparisons") | (columns == 0))
     unanswered = rows["choice"].each(cells.is_no_response) & rows["correct"].each(cells.is_blank)
-    real = np.array([bool(stimulus_in(name)) for name in names.numbers] + [False])[samples].any(
-        axis=1
-    )
-    if (gap := nothing_shown & real & ~unanswered).any() and columns:
-        message = f"There is a sample but no comparisons in {rows.places(gap)}."
-        findings.warn("no-comparisons", message)
+    named = np.array([bool(stimulus_in(name)) for name in names.numbers] + [False])
+    gap = nothing_shown & named[samples].any(axis=1) & ~unanswered & (columns > 0)
+    rows.warn(gap, "no-comparisons", "There is a sample but no comparisons in {}.")
     idle = nothing_shown | (samples == NONE).all(axis=1)
     lost = idle & ~nothing_shown & rows["sample"].each(cells.is_blank)
     lost &= ~rows["choice"].each(cells.is_no_response)
-    if lost.any():
-        findings.warn("no-sample", f"There is a choice but no sample in {rows.places(lost)}.")
-    return displays.without(idle, "not a trial (no sample or no comparisons)", findings)
+    rows.warn(lost, "no-sample", "There is a choice but no sample in {}.")
+    return Displays(rows, samples, shown).without(idle, "not a trial (no sample or no comparisons)")
 
 
 def name_stimuli(displays: Displays, names: Names) -> Displays:
     """The same displays, as stimuli, with one sample each."""
     findings = names.findings
-    displays = _without_identity(_without_fillers(displays, names), findings)
-    used = np.union1d(np.unique(displays.samples), np.unique(displays.shown))
+    displays = _without_identity(_without_fillers(displays, names))
     texts = list(names.numbers)
-    in_use = [texts[number] for number in used if number != NONE]
+    in_use = [texts[number] for number in present(displays.samples, displays.shown)]
     if any(found.class_number == 0 for found in map(names.meaning, in_use) if found):
         names.first_class = 0
         findings.note("class-zero", "The log counts classes from 0, so each was raised by 1.")
@@ -169,25 +172,25 @@ def name_stimuli(displays: Displays, names: Names) -> Displays:
     # Practice with other stimuli is left out, but only where it is clearly apart from the rest.
     foreign = (samples == NONE).all(axis=1) & (shown == NONE).all(axis=1)
     if foreign.any() and 2 * foreign.sum() < len(foreign):
-        others = np.union1d(displays.samples[foreign], displays.shown[foreign])
-        listing = some(texts[number] for number in others if number != NONE)
+        others = present(displays.samples[foreign], displays.shown[foreign])
+        listing = some(texts[number] for number in others)
         findings.warn("other-stimuli", f"Trials with only {listing} were left out: those names "
                       "give no set and class. Name them to keep the trials.")  # fmt: skip
-        displays = displays.without(foreign, "with other stimuli", findings)
+        displays = displays.without(foreign, "with other stimuli")
         samples, shown = samples[~foreign], shown[~foreign]
     _refuse_unknown(displays, samples, shown, texts)
     sample = samples.max(axis=1)
-    if (two := ((samples != NONE) & (samples != sample[:, None])).any(axis=1)).any():
-        raise displays.rows.refusal(
-            two, "sample",
-            "the sample is two stimuli at once, and the model takes one. Use one column "
-            '(--column sample=NAME), or ignore one stimulus (--stimulus "NAME=ignore").',
-        )  # fmt: skip
+    cause = (
+        "the sample is two stimuli at once, and the model takes one. Use one column "
+        '(--column sample=NAME), or ignore one stimulus (--stimulus "NAME=ignore").'
+    )
+    two = ((samples != NONE) & (samples != sample[:, None])).any(axis=1)
+    displays.rows.refuse(two, "sample", cause)
     _warn_of_shared_codes(names, findings)
     named = _sample_apart(Displays(displays.rows, sample[:, None], shown))
     same_set = (named.shown == NONE) | (named.shown // PER_SET == named.samples // PER_SET)
     identity = same_set.all(axis=1) & (named.shown != NONE).any(axis=1)
-    return named.without(identity, "identity matching", findings)
+    return named.without(identity, "identity matching")
 
 
 def _without_fillers(displays: Displays, names: Names) -> Displays:
@@ -202,13 +205,13 @@ def _without_fillers(displays: Displays, names: Names) -> Displays:
     return replace(displays, shown=np.where(np.isin(displays.shown, fillers), NONE, displays.shown))
 
 
-def _without_identity(displays: Displays, findings: Findings) -> Displays:
+def _without_identity(displays: Displays) -> Displays:
     """Identity matching is often done with stimuli that have no set or class."""
     sample = displays.samples.max(axis=1, keepdims=True)
     among = (displays.shown == sample).any(axis=1)
     if among.all():  # then the sample's own position is listed with those of the comparisons
         return displays
-    return displays.without(among, "identity matching", findings)
+    return displays.without(among, "identity matching")
 
 
 def _sample_apart(displays: Displays) -> Displays:
@@ -243,7 +246,7 @@ def _named_by_structure(
     return {texts[number]: stimulus for number, stimulus in found.items()}
 
 
-def _refuse_unknown(displays: Displays, samples: Ints, shown: Ints, texts: list[str]) -> None:
+def _refuse_unknown(displays: Displays, samples: Array, shown: Array, texts: list[str]) -> None:
     rows = displays.rows
     strange = (shown == NONE) & (displays.shown != NONE)
     for role, marked, held in (

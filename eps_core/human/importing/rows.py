@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from eps_core.base import limits
+from eps_core.base.arrays import Array
 from eps_core.base.jobs import Job, part
 from eps_core.base.problems import InputError
 from eps_core.base.wording import counted
@@ -20,7 +22,6 @@ from eps_core.human.importing.roles import role_by_name, squeezed
 from eps_core.human.importing.stimuli import stem
 
 Mask = NDArray[np.bool_]
-Ints = NDArray[Any]
 
 # These keep their columns apart. In other roles, several columns fill each other's gaps.
 _SIDE_BY_SIDE = ("sample", "comparisons", "scores", "relation")
@@ -28,10 +29,14 @@ _SIDE_BY_SIDE = ("sample", "comparisons", "scores", "relation")
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    tables: list[Table]
-    table: Ints  # of each row
-    number: Ints  # of each row, in its table
+    findings: Findings  # with the tables that they come from
+    table: Array  # of each row
+    number: Array  # of each row, in its table
     columns: dict[str, list[Column]]
+
+    @property
+    def tables(self) -> list[Table]:
+        return self.findings.tables
 
     def __len__(self) -> int:
         return len(self.table)
@@ -43,13 +48,22 @@ class Rows:
         """All empty if no column has the role."""
         return self.columns[role][0] if role in self else Column.constant("", len(self))
 
+    @property
+    def phases(self) -> Column:
+        """What the table calls each row's phase, which may be nothing."""
+        return self["phase_name"].where(self["phase_name"].each(bool), self["phase"])
+
     def has(self, role: str) -> Mask:
         """The rows whose table has a column for the role."""
         return np.array([role in table.layout.columns for table in self.tables])[self.table]
 
-    def take(self, rows: NDArray[Any]) -> Self:
+    def take(self, rows: Array) -> Self:
         columns = {role: [c.take(rows) for c in held] for role, held in self.columns.items()}
         return replace(self, table=self.table[rows], number=self.number[rows], columns=columns)
+
+    def without(self, marked: Mask, reason: str) -> Self:
+        self.findings.leave_out(reason, marked.sum())
+        return self.take(~marked) if marked.any() else self
 
     def with_column(self, role: str, column: Column) -> Self:
         return replace(self, columns={**self.columns, role: [column]})
@@ -64,6 +78,15 @@ class Rows:
         names = [f"{self.number[row]}{files[self.table[row]]}" for row in rows[:5]]
         more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
         return f"{'row' if len(rows) == 1 else 'rows'} {', '.join(names)}{more}"
+
+    def warn(self, marked: Mask, code: str, message: str) -> None:
+        """If any row is marked. The message's last {} stands for their places."""
+        if marked.any():
+            self.findings.warn(code, self.places(marked).join(message.rsplit("{}", 1)))
+
+    def refuse(self, marked: Mask, role: str, cause: str, slot: int = 0) -> None:
+        if marked.any():
+            raise self.refusal(marked, role, cause, slot)
 
     def refusal(self, marked: Mask, role: str, cause: str, slot: int = 0) -> InputError:
         """About the first marked row. In the cause, {} stands for that row's cell."""
@@ -80,31 +103,29 @@ class Rows:
 
 
 def read_rows(findings: Findings) -> Job[Rows]:
-    tables, parts = findings.tables, []
+    tables, numbers, parts = findings.tables, [], []
     for index, table in enumerate(tables):
         layout = table.layout
         wanted = [i for indices in layout.columns.values() for i in indices]
         reading = read_columns(table.sheet, [*wanted, *layout.loops.values()])
         body = yield from part(reading, index / len(tables), (index + 1) / len(tables))
-        findings.leave_out("empty", body.empty_rows)
-        findings.leave_out("repeating the header", body.repeated_headers)
-        parts.append((body.numbers, _by_role(table, body, findings)))
-        if sum(len(numbers) for numbers, _ in parts) > limits.DATA_ROWS:
-            raise InputError(too_many_rows().problems, table.sheet.name)
+        findings.left_out += body.left_out
+        numbers.append(body.numbers)
+        parts.append(_by_role(table, body, findings))
+        if sum(map(len, numbers)) > limits.DATA_ROWS:
+            raise too_many_rows(table.sheet.name)
+    sizes = [len(own) for own in numbers]
     columns: dict[str, list[Column]] = {}
-    for role in dict.fromkeys(role for _, held in parts for role in held):
-        slots = max(len(held.get(role, ())) for _, held in parts)
-        padded = [
-            [*held.get(role, ()), *[Column.constant("", len(numbers))] * slots]
-            for numbers, held in parts
-        ]
+    for role in dict.fromkeys(role for held in parts for role in held):
+        slots = max(len(held.get(role, ())) for held in parts)
+        blanks = ([Column.constant("", size)] * slots for size in sizes)
+        padded = [held.get(role, []) + more for held, more in zip(parts, blanks, strict=True)]
         columns[role] = [Column.stacked([held[slot] for held in padded]) for slot in range(slots)]
-    sizes = [len(numbers) for numbers, _ in parts]
     table_of = np.repeat(np.arange(len(parts), dtype=np.int32), sizes)
-    return Rows(tables, table_of, np.concatenate([numbers for numbers, _ in parts]), columns)
+    return Rows(findings, table_of, np.concatenate(numbers), columns)
 
 
-def with_labels(rows: Rows, findings: Findings) -> Rows:
+def with_labels(rows: Rows) -> Rows:
     """One spelling for each participant, group and phase, filled down where it is left out."""
     for role in ("participant", "group", "phase", "phase_name", "stage", "block"):
         if role not in rows:
@@ -113,17 +134,15 @@ def with_labels(rows: Rows, findings: Findings) -> Rows:
         blank = column.each(lambda value: not value) & rows.has(role)
         owner = rows.table if role == "participant" else rows["participant"].codes
         above = np.maximum.accumulate(np.where(~blank | starts(owner), np.arange(len(rows)), 0))
-        if (filled := blank & ~blank[above]).any():
-            message = f"The {role_name(role)} is empty in {rows.places(filled)}, and was taken "
-            findings.warn("filled-down", message + "from the row above.")
-        if role == "participant" and blank[above].any():
-            cause = "it is empty. Say whose row this is."
-            raise rows.refusal(blank[above], role, cause)
+        message = f"The {role_name(role)} is empty in {{}}, and was taken from the row above."
+        rows.warn(blank & ~blank[above], "filled-down", message)
+        if role == "participant":
+            rows.refuse(blank[above], role, "it is empty. Say whose row this is.")
         rows = rows.with_column(role, column.take(above))
     return rows
 
 
-def starts(*keys: NDArray[Any]) -> Mask:
+def starts(*keys: Array) -> Mask:
     """The rows at which any key changes, and the first row."""
     marked = np.zeros(len(keys[0]), bool)
     marked[:1] = True
@@ -132,10 +151,8 @@ def starts(*keys: NDArray[Any]) -> Mask:
     return marked
 
 
-def numbered(*keys: NDArray[Any]) -> Ints:
+def numbered(*keys: Array) -> Array:
     """A number from 0 for each combination of keys, in order of first appearance."""
-    import pandas as pd
-
     numbers = np.zeros(len(keys[0]), np.int64)
     for key in keys:
         codes, values = pd.factorize(key)
@@ -143,18 +160,18 @@ def numbered(*keys: NDArray[Any]) -> Ints:
     return numbers
 
 
-def firsts(numbers: Ints) -> Ints:
+def firsts(numbers: Array) -> Array:
     """The first row of each number that `numbered` gave."""
     return np.flatnonzero(starts(np.maximum.accumulate(numbers)))
 
 
-def count_within(steps: Mask, fresh: Mask) -> Ints:
+def count_within(steps: Mask, fresh: Mask) -> Array:
     """Counts the marked steps from 1, afresh at each marked start."""
     total = np.cumsum(steps | fresh)
     return np.asarray(total - np.maximum.accumulate(np.where(fresh, total, 0)) + 1)
 
 
-def any_within(marked: Mask, numbers: Ints) -> Mask:
+def any_within(marked: Mask, numbers: Array) -> Mask:
     """For each row, whether any row with its number is marked."""
     return (np.bincount(numbers, marked) > 0)[numbers]
 

@@ -1,17 +1,17 @@
 """Which of a log's trials are training and which are tests, and what type each relation has."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 
+from eps_core.base.arrays import Array
 from eps_core.equivalence.design.relations import TYPES, classify
 from eps_core.equivalence.stimuli import Relation
 from eps_core.files.tables.cells import Column
 from eps_core.human.importing import cells
-from eps_core.human.importing.findings import Findings, some
+from eps_core.human.importing.findings import some
 from eps_core.human.importing.roles import squeezed
-from eps_core.human.importing.rows import Ints, Mask, Rows, any_within, firsts, numbered, starts
+from eps_core.human.importing.rows import Mask, Rows, any_within, firsts, numbered, starts
 
 UNKNOWN, TRAIN, TEST = -1, 0, 1
 NO_NODES = -1
@@ -22,52 +22,31 @@ _NUMBER_AND_WORD = re.compile(r"[\d.,]+ ?[^\W\d_]+|[^\w\s] ?[01]")
 _LONGEST_THINNING = 12  # trials in a row without feedback that may still be training
 
 
-@dataclass(frozen=True, eq=False)
-class Stages:
-    test: Mask
-    feedback: Mask
-
-
-def phase_labels(rows: Rows) -> Column:
-    """What the log calls each row's phase, which may be nothing."""
-    name = rows["phase_name"]
-    return name.where(name.each(bool), rows["phase"])
-
-
-def given_stage(findings: Findings, name: str) -> str | None:
-    given = {phase.casefold(): stage for phase, stage in findings.given.phases.items()}
-    return given.get(cells.label(name).casefold())
-
-
-def find_stages(
-    rows: Rows, person: Ints, relation: Column, correct: Mask, findings: Findings
-) -> Stages:
-    names = phase_labels(rows)
+def find_stages(rows: Rows, person: Array, relation: Column, correct: Mask) -> tuple[Mask, Mask]:
+    """The trials that are tests, and those that had feedback."""
+    names, findings = rows.phases, rows.findings
     stated = rows.has("feedback")
 
-    def stage_of(column: Column, by_type: bool) -> Ints:
+    def stage_of(column: Column, by_type: bool) -> Array:
         return column.each(lambda v: _STAGES.get(cells.stage_named(v, by_type) or "", UNKNOWN), int)
 
-    stage = names.each(lambda name: _STAGES.get(given_stage(findings, name) or "", UNKNOWN), int)
+    stage = names.each(lambda name: _STAGES.get(findings.given.stage_of(name) or "", UNKNOWN), int)
     for more in (
         stage_of(rows["stage"], True),
         stage_of(names, False),
         np.where(stated, UNKNOWN, stage_of(names, True)),
     ):
         stage = np.where(stage == UNKNOWN, more, stage)
-    feedback = _logged_feedback(
-        rows, numbered(person, names.codes, relation.codes), correct, findings
-    )
+    feedback = _logged_feedback(rows, numbered(person, names.codes, relation.codes), correct)
     unnamed = names.each(lambda name: not name) & ~rows.has("block")
     block = np.where(names.each(bool), 0, rows["block"].codes)
     if (open_ := (stage == UNKNOWN) & ~stated).any():
         each_run = np.where(unnamed, relation.codes, 0)
         stretch = np.cumsum(starts(person, names.codes, block, each_run)) - 1
-        stage = _by_structure(stage, stretch, person, names, relation, open_, findings)
+        stage = _by_structure(rows, stage, stretch, person, relation, open_)
     feedback = np.where(stated, feedback, stage == TRAIN)
-    if (odd := feedback & (stage == TEST)).any():
-        message = f'"{rows.header("feedback")}" says that test trials had feedback '
-        findings.warn("test-feedback", message + f"({rows.places(odd)}), so they teach the model.")
+    message = "says that test trials had feedback ({}), so they teach the model."
+    rows.warn(feedback & (stage == TEST), "test-feedback", f'"{rows.header("feedback")}" {message}')
     untaught = ~any_within(feedback, numbered(person, relation.codes))
     if (open_ := stage == UNKNOWN).any():
         run = np.cumsum(starts(person, feedback)) - 1
@@ -83,18 +62,18 @@ def find_stages(
         if name and count in (0, size) and size:
             findings.phases[name] = "test" if count else "train"
     # Probes that are mixed into training are tests too.
-    return Stages((stage == TEST) | (~feedback & untaught), feedback)
+    return (stage == TEST) | (~feedback & untaught), feedback
 
 
-def relation_types(person: Ints, relation: Column, stages: Stages) -> tuple[Ints, Ints]:
+def relation_types(
+    person: Array, relation: Column, test: Mask, feedback: Mask
+) -> tuple[Array, Array]:
     """Each trial's place in TYPES and its nodes, by what that person had been trained on."""
-    taught = np.flatnonzero(stages.feedback & ~stages.test)
+    taught = np.flatnonzero(feedback & ~test)
     news = taught[firsts(numbered(person[taught], relation.codes[taught]))]
-    changes = starts(person)
-    fresh = changes.copy()
-    changes[news] = True
-    is_news = np.zeros(len(person), bool)
+    fresh, is_news = starts(person), np.zeros(len(person), bool)
     is_news[news] = True
+    changes = fresh | is_news
     relations = [Relation.parse(name) for name in relation.values]
     histories: dict[frozenset[Relation], int] = {}
     history, numbers = frozenset[Relation](), []
@@ -107,12 +86,12 @@ def relation_types(person: Ints, relation: Column, stages: Stages) -> tuple[Ints
     kinships = [classify(relations[relation.codes[at]], known[state[at]]) for at in firsts(cases)]
     kinds = np.array([TYPES.index(kinship.type) for kinship in kinships], np.int8)[cases]
     nodes = np.array([NO_NODES if k.nodes is None else k.nodes for k in kinships], np.int8)[cases]
-    return np.where(stages.test, kinds, 0), np.where(stages.test, nodes, 0)
+    return np.where(test, kinds, 0), np.where(test, nodes, 0)
 
 
-def _logged_feedback(rows: Rows, lesson: Ints, correct: Mask, findings: Findings) -> Mask:
+def _logged_feedback(rows: Rows, lesson: Array, correct: Mask) -> Mask:
     """A feedback column may hold yes and no, or the message that was shown."""
-    column = rows["feedback"]
+    column, findings = rows["feedback"], rows.findings
 
     def given(cell: str) -> bool:
         if cells.is_blank(cell) or _SILENCE.fullmatch(squeezed(cell)):
@@ -121,8 +100,7 @@ def _logged_feedback(rows: Rows, lesson: Ints, correct: Mask, findings: Findings
         return cells.stage_named(cell, by_type=False) != "test" if answer is None else answer
 
     garbled = column.each(lambda cell: bool(_NUMBER_AND_WORD.fullmatch(cell)))
-    if garbled.any():
-        raise rows.refusal(garbled, "feedback", "{} says neither yes nor no. Use 1 or 0.")
+    rows.refuse(garbled, "feedback", "{} says neither yes nor no. Use 1 or 0.")
     feedback = column.each(given)
     unusual = [v for v in column.values if cells.yes_or_no(v) is None and given(v)]
     if unusual:
@@ -145,20 +123,14 @@ def _logged_feedback(rows: Rows, lesson: Ints, correct: Mask, findings: Findings
 
 
 def _by_structure(
-    stage: Ints,
-    stretch: Ints,
-    person: Ints,
-    names: Column,
-    relation: Column,
-    open_: Mask,
-    findings: Findings,
-) -> Ints:
+    rows: Rows, stage: Array, stretch: Array, person: Array, relation: Column, open_: Mask
+) -> Array:
     """With nothing else to go by, a stretch is a test if it has a relation that can be derived."""
     relations = [Relation.parse(name) for name in relation.values]
     members: dict[int, list[Relation]] = {}
     for row in firsts(numbered(stretch, relation.codes)).tolist():
         members.setdefault(int(stretch[row]), []).append(relations[relation.codes[row]])
-    fresh, decided = starts(person), []
+    names, fresh, decided = rows.phases, starts(person), []
     trained = frozenset[Relation]()
     by_name: dict[str, int] = {}
     for index, row in enumerate(firsts(stretch).tolist()):
@@ -173,13 +145,11 @@ def _by_structure(
             trained = trained.union(members[index])
         decided.append(found)
     guesses = (f'"{name}" as {"a test" if s else "training"}' for name, s in by_name.items())
-    guessed = (
-        some(guesses) or "trials of relations that can be derived as tests, the rest as training"
-    )
+    rule = "trials of relations that can be derived as tests, the rest as training"
     fix = '--phase "NAME=test"' if by_name else "--column phase=NAME or feedback=NAME"
-    findings.warn(
+    rows.findings.warn(
         "stage-guessed",
-        f"The log does not say which trials had feedback. Read {guessed}. "
+        f"The log does not say which trials had feedback. Read {some(guesses) or rule}. "
         f"If that is wrong, say so ({fix}).",
     )
     return np.where(open_, np.array(decided)[stretch], stage)

@@ -96,11 +96,10 @@ def from_structure(trials: Iterable[tuple[int, int, tuple[int, ...]]]) -> dict[i
 
     rows = list(trials)
     sets, classes = UnionFind(), UnionFind()
-    order: dict[int, None] = {}
     for sample, answer, shown in rows:
         sets.union(answer, *shown)
         classes.union(sample, answer)
-        order.update(dict.fromkeys((sample, answer, *shown)))
+    order = dict.fromkeys(n for sample, answer, shown in rows for n in (sample, answer, *shown))
     compared = {name for _, answer, shown in rows for name in (answer, *shown)}
     fellows: dict[int, int] = {}
     for sample, comparison_set in [(s, sets[a]) for s, a, _ in rows if s not in compared]:

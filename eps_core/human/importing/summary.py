@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from eps_core.base.arrays import Array
 from eps_core.base.problems import InputError
 from eps_core.equivalence.design.notation import parse_trial_type
 from eps_core.equivalence.stimuli import Relation
@@ -14,8 +15,7 @@ from eps_core.human.importing import cells
 from eps_core.human.importing.cells import number_or_nan
 from eps_core.human.importing.findings import Findings
 from eps_core.human.importing.roles import squeezed
-from eps_core.human.importing.rows import Ints, Mask, Rows, firsts, numbered, with_labels
-from eps_core.human.importing.stages import phase_labels
+from eps_core.human.importing.rows import Mask, Rows, firsts, numbered, with_labels
 from eps_core.human.importing.stimuli import pair_in
 from eps_core.human.importing.trials import ALL, categories
 
@@ -25,19 +25,19 @@ _RELATION = re.compile(r"\b([A-Z])[-–>→ ]*([A-Z])\b|\b([A-Z])\d+[-–>→ ]*
 _SCORE_ROLES = ("correct", "share", "percent", "scores")
 
 
-def scores_of(rows: Rows, findings: Findings) -> pd.DataFrame:
+def scores_of(rows: Rows) -> pd.DataFrame:
     """The columns of `HumanData.scores`. `trials` is NaN where the summary does not give it."""
-    rows = _without_non_scores(rows, findings)
-    rows = with_labels(rows, findings) if len(rows) else rows
+    rows, findings = _without_non_scores(rows), rows.findings
+    rows = with_labels(rows) if len(rows) else rows
     parts = []
     for index, table in enumerate(rows.tables):
         own = rows.take(rows.table == index)
         if not len(own):
             continue
         if "scores" not in table.layout.columns:
-            parts.append(_long(own, findings))
+            parts.append(_long(own))
             continue
-        scale = _scale(own, "scores", findings)
+        scale = _scale(own, "scores")
         for slot, header in enumerate(table.headers["scores"]):
             kept = own.take(~own.columns["scores"][slot].each(cells.is_blank))
             if not len(kept):
@@ -45,7 +45,7 @@ def scores_of(rows: Rows, findings: Findings) -> pd.DataFrame:
             relation = kind = heading = Column.constant(header, len(kept))
             if table.layout.has_people_across:
                 kept = kept.with_column("participant", heading)
-                relation, kind = _relations(kept, findings), kept["type"]
+                relation, kind = _relations(kept), kept["type"]
             parts.append(_frame(kept, relation, kind, *_shares(kept, "scores", slot, scale)))
     if not parts:
         message = f"No scores are left. {findings.omissions()} Check the columns."
@@ -68,35 +68,28 @@ def _is_reflexive(cell: str) -> bool:
     return (relation := relation_in(cell)) is not None and relation.reflexive
 
 
-def _without_non_scores(rows: Rows, findings: Findings) -> Rows:
-    def without(marked: Mask, reason: str) -> Rows:
-        findings.leave_out(reason, int(marked.sum()))
-        return rows.take(~marked)
-
+def _without_non_scores(rows: Rows) -> Rows:
     def everywhere(roles: tuple[str, ...], test: Callable[[str], bool]) -> list[Mask]:
         columns = [column for role in roles for column in rows.columns.get(role, ())]
         return [column.each(test) for column in columns]
 
     labels = ("participant", "group", "relation", "type")
-    total = everywhere(
-        labels, lambda cell: len(cell) > 2 and bool(_TOTAL.fullmatch(squeezed(cell)))
-    )
-    rows = without(np.any(total, axis=0), "of totals or means")
+    total = everywhere(labels, lambda c: len(c) > 2 and bool(_TOTAL.fullmatch(squeezed(c))))
+    rows = rows.without(np.any(total, axis=0), "of totals or means")
     digits = everywhere(_SCORE_ROLES, lambda cell: any(map(str.isdigit, cell)))
     named = np.any([*everywhere(("relation", "type"), bool), rows.has("scores")], axis=0)
     blank = np.all(everywhere(_SCORE_ROLES, cells.is_blank), axis=0)
-    rows = without(blank | (~named & ~np.any(digits, axis=0)), "with no score")
-    training = np.zeros(len(rows), bool)
+    rows = rows.without(blank | (~named & ~np.any(digits, axis=0)), "with no score")
     for role in ("phase", "phase_name", "stage"):
-        training |= rows[role].each(lambda name: cells.stage_named(name, False) == "train")
-    rows = without(training, "of training")
+        training = rows[role].each(lambda name: cells.stage_named(name, False) == "train")
+        rows = rows.without(training, "of training")
     identity = rows["type"].each(lambda cell: bool(re.search("reflex|identi", cell, re.I)))
     if len(rows.columns.get("relation", ())) == 1:
         identity |= rows["relation"].each(_is_reflexive)
-    return without(identity, "identity matching")
+    return rows.without(identity, "identity matching")
 
 
-def _relations(rows: Rows, findings: Findings) -> Column:
+def _relations(rows: Rows) -> Column:
     """The column of relations. A row that names neither a relation nor a type is refused."""
     relation = rows["relation"]
     if len(rows.tables[rows.table[0]].headers.get("relation", ())) > 1:
@@ -106,38 +99,34 @@ def _relations(rows: Rows, findings: Findings) -> Column:
     def is_readable(cell: str) -> bool:
         return bool(relation_in(cell) or cells.type_named(cell))
 
-    readable = relation.each(is_readable) | rows["type"].each(is_readable)
-    if not readable.all():
-        role = "relation" if rows.has("relation")[0] else "type"
-        cause = "{} is neither a relation, such as AB, nor a type, such as symmetry."
-        raise rows.refusal(~readable, role, cause)
-    if (odd := relation.each(bool) & ~relation.each(is_readable)).any():
-        message = (
-            f'"{rows.header("relation")}" is not a relation such as AB in {rows.places(odd)}, '
-        )
-        findings.warn("relation", message + "so only the type was used.")
+    readable = relation.each(is_readable)
+    role = "relation" if rows.has("relation")[0] else "type"
+    cause = "{} is neither a relation, such as AB, nor a type, such as symmetry."
+    rows.refuse(~readable & ~rows["type"].each(is_readable), role, cause)
+    message = "is not a relation such as AB in {}, so only the type was used."
+    rows.warn(relation.each(bool) & ~readable, "relation", f'"{rows.header("relation")}" {message}')
     return relation
 
 
-def _long(rows: Rows, findings: Findings) -> pd.DataFrame:
-    relation = _relations(rows, findings)
+def _long(rows: Rows) -> pd.DataFrame:
+    relation = _relations(rows)
     given = [role for role in _SCORE_ROLES if rows.has(role)[0]]
-    role = next((role for role in given if role in findings.given.columns), given[0])
+    role = next((role for role in given if role in rows.findings.given.columns), given[0])
     if role == "correct" and len(given) > 1 and not rows.has("trials")[0]:
         role = given[1]  # a count is no use without its total
-    share, trials = _shares(rows, role, 0, _scale(rows, role, findings))
-    for other in given if role == "correct" else ():
-        if other != role:
-            _cross_check(rows, other, share, findings)
+    share, trials = _shares(rows, role, 0, _scale(rows, role))
+    for other in given[1:] if role == "correct" else ():
+        theirs = rows[other].each(number_or_nan, float)
+        differing = (abs(theirs - share) > 0.011) & (abs(theirs / 100 - share) > 0.011)
+        message = f'"{rows.header(other)}" disagrees with the counts in {{}}. The counts were used.'
+        rows.warn(differing, "disagreement", message)
     return _frame(rows, relation, rows["type"], share, trials)
 
 
-def _scale(rows: Rows, role: str, findings: Findings) -> str:
+def _scale(rows: Rows, role: str) -> str:
     """What a column's plain numbers are: "count", "share", "percent", or "mark" (1 or 0)."""
     columns = rows.columns[role]
-    plain = [
-        column.each(lambda c: np.nan if "%" in c else number_or_nan(c), float) for column in columns
-    ]
+    plain = [c.each(lambda v: np.nan if "%" in v else number_or_nan(v), float) for c in columns]
     values = np.concatenate(plain)
     values = values[~np.isnan(values)]
     header = squeezed(rows.header(role))
@@ -151,7 +140,7 @@ def _scale(rows: Rows, role: str, findings: Findings) -> str:
     if role == "percent" or "percent" in header or signed:
         if small and values.any():
             message = f'No value in "{rows.header(role)}" is above 1, so they were read as shares.'
-            findings.warn("scale", message)
+            rows.findings.warn("scale", message)
             return "share"
         return "percent"
     totals = rows["trials"].each(number_or_nan, float)
@@ -161,7 +150,7 @@ def _scale(rows: Rows, role: str, findings: Findings) -> str:
         repeated = len(firsts(numbered(*keys))) < len(rows)
         return "mark" if whole and repeated and role == "correct" and not counted else "share"
     fitting = counted and not any((numbers > totals).any() for numbers in plain)
-    guessed = role not in findings.given.columns
+    guessed = role not in rows.findings.given.columns
     if guessed and counted and small and (totals > 3).all() and values.any():
         cause = "{} could be a number of trials or a share. "
         cause += "Say which (--column correct=NAME or share=NAME)."
@@ -175,7 +164,7 @@ def _scale(rows: Rows, role: str, findings: Findings) -> str:
     if values.max() <= 100 and (mostly_over if counted else not whole or values.max() == 100 or (
         unlike_counts and values.max() > 60
     )):  # fmt: skip
-        findings.note("scale", f'"{rows.header(role)}" was read as percentages.')
+        rows.findings.note("scale", f'"{rows.header(role)}" was read as percentages.')
         return "percent"
     if counted:
         return "count"
@@ -187,13 +176,13 @@ def _scale(rows: Rows, role: str, findings: Findings) -> str:
     )  # fmt: skip
 
 
-def _shares(rows: Rows, role: str, slot: int, scale: str) -> tuple[Ints, Ints]:
+def _shares(rows: Rows, role: str, slot: int, scale: str) -> tuple[Array, Array]:
     """The share correct, and the trials that it is out of."""
     column = rows.columns[role][slot]
     trials = rows["trials"].each(number_or_nan, float)
     wrong = ~rows["trials"].each(cells.is_blank) & ~((trials >= 1) & (trials % 1 == 0))
-    if (wrong := wrong | (trials > 1e9)).any():
-        raise rows.refusal(wrong, "trials", "{} is not a number of trials. Write one such as 12.")
+    cause = "{} is not a number of trials. Write one such as 12."
+    rows.refuse(wrong | (trials > 1e9), "trials", cause)
 
     def read(cell: str) -> tuple[float, float, bool]:
         """The number, its own total, and whether it is already a share."""
@@ -205,35 +194,27 @@ def _shares(rows: Rows, role: str, slot: int, scale: str) -> tuple[Ints, Ints]:
         return number_or_nan(cell), np.nan, "%" in cell
 
     number, own_total, is_share = column.each(read, float).T
-    if np.isnan(number).any():
-        cause = "{} is not a score. Write a number, or one such as 9/12 or 75%."
-        raise rows.refusal(np.isnan(number), role, cause, slot)
+    cause = "{} is not a score. Write a number, or one such as 9/12 or 75%."
+    rows.refuse(np.isnan(number), role, cause, slot)
     divisor = {"count": trials, "percent": 100.0}.get(scale, 1.0)
     share = np.where(is_share == 1, number, number / divisor)
-    if np.isnan(share).any():
-        raise rows.refusal(np.isnan(share), "trials", "it is empty. Give the number of trials.")
-    if (outside := (share < 0) | (share > 1 + 1e-9)).any():
-        most = {"count": "the number of trials", "share": "1"}.get(scale, "100%")
-        raise rows.refusal(outside, role, f"{{}} is not from 0 to {most}. Correct the cell.", slot)
+    rows.refuse(np.isnan(share), "trials", "it is empty. Give the number of trials.")
+    most = {"count": "the number of trials", "share": "1"}.get(scale, "100%")
+    outside = (share < 0) | (share > 1 + 1e-9)
+    rows.refuse(outside, role, f"{{}} is not from 0 to {most}. Correct the cell.", slot)
     return np.minimum(share, 1), np.where(np.isnan(own_total), trials, own_total)
 
 
-def _cross_check(rows: Rows, role: str, share: Ints, findings: Findings) -> None:
-    theirs = rows[role].each(number_or_nan, float)
-    differing = (abs(theirs - share) > 0.011) & (abs(theirs / 100 - share) > 0.011)
-    if differing.any():
-        message = f'"{rows.header(role)}" disagrees with the counts in {rows.places(differing)}. '
-        findings.warn("disagreement", message + "The counts were used.")
-
-
-def _frame(rows: Rows, relation: Column, kind: Column, share: Ints, trials: Ints) -> pd.DataFrame:
+def _frame(rows: Rows, relation: Column, kind: Column, share: Array, trials: Array) -> pd.DataFrame:
     def either(read: Callable[[str], str]) -> Column:
         first, second = relation.renamed(read), kind.renamed(read)
         return first.where(first.each(bool), second)
 
     nodes = rows["nodes"].each(number_or_nan, float)
     named = either(lambda cell: str(cells.nodes_named(cell) or "")).each(number_or_nan, float)
-    name = phase_labels(rows)
+    nodes = np.where(np.isnan(nodes), named, nodes).clip(0, 99) // 1
+    cycle = np.nan_to_num(rows["cycle"].each(number_or_nan, float), nan=1).clip(1, 1e6) // 1
+    name = rows.phases
     # As in a log, nothing is related before training, and a pretest is not there to be passed.
     early = name.each(cells.is_pretest) | kind.each(cells.is_pretest)
     types = either(lambda cell: cells.type_named(cell) or "")
@@ -244,13 +225,10 @@ def _frame(rows: Rows, relation: Column, kind: Column, share: Ints, trials: Ints
             "group": categories(rows["group"].renamed(lambda group: group or ALL)),
             "participant": categories(rows["participant"]),
             "name": categories(name),
-            "cycle": np.nan_to_num(rows["cycle"].each(number_or_nan, float), nan=1).clip(1, 1e6)
-            // 1,
+            "cycle": cycle,
             "relation": categories(either(lambda cell: str(relation_in(cell) or ""))),
             "type": categories(types),
-            "nodes": np.where(
-                early, np.nan, np.where(np.isnan(nodes), named, nodes).clip(0, 99) // 1
-            ),
+            "nodes": np.where(early, np.nan, nodes),
             "is_pair": relation.each(lambda cell: bool(pair_in(cell))),
             "trials": trials,
             "correct": share,
@@ -265,9 +243,8 @@ def _pooled(scores: pd.DataFrame, findings: Findings) -> pd.DataFrame:
     scores.loc[scores["type"].isin(("baseline", "symmetry")), "nodes"] = 0
     weight = scores["trials"].fillna(1)
     keys = ["group", "participant", "name", "cycle", "relation", "type", "nodes"]
-    grouped = scores.assign(weight=weight, right=weight * scores["correct"]).groupby(
-        keys, sort=False, dropna=False
-    )
+    weighted = scores.assign(weight=weight, right=weight * scores["correct"])
+    grouped = weighted.groupby(keys, sort=False, dropna=False)
     pooled = grouped[["weight", "right", "trials"]].sum(min_count=1).reset_index()
     # Single trials and single pairs belong together. Other repeats may be different tests.
     whole = scores[(scores["trials"] != 1) & ~scores["is_pair"]]
