@@ -17,7 +17,8 @@ from eps_core.equivalence.models.display import Account, Explanation
 from eps_core.equivalence.replay import narration
 from eps_core.equivalence.replay.frame import Frame, Viewing
 from eps_core.equivalence.replay.layouts import column_layout, force_layout
-from eps_core.equivalence.replay.network import Network, mean_network
+from eps_core.equivalence.replay.means import mean_network
+from eps_core.equivalence.replay.network import Network
 from eps_core.equivalence.replay.participant import Replay, replay, replay_script
 from eps_core.equivalence.replay.timeline import Timeline
 from eps_core.equivalence.step import Step

@@ -11,7 +11,7 @@ from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.engine.chunks import Cohort
 from eps_core.equivalence.engine.script import Script
 from eps_core.equivalence.engine.trial_log import script_of_participant, trial_table
-from eps_core.equivalence.replay.network import mean_network, set_probabilities
+from eps_core.equivalence.replay.means import mean_network, set_probabilities
 from eps_core.equivalence.results.selection import Series
 
 _MOST_STEPS = 500_000

@@ -14,6 +14,7 @@ from eps_core.equivalence.stimuli import Relation
 from eps_core.figures.network.scene import DASHED, DOTTED, Dashes, Inks
 
 MOST_LINKS = 1200  # more could be neither told apart nor drawn in time
+_DASHES: dict[str, Dashes] = {"trained": (), "symmetry": DASHED, "derived": DOTTED}
 _MOST_FLOWS = 120
 _LEAST_FLOW = 0.05  # times in a walk
 
@@ -62,10 +63,7 @@ def shown_links(frame: Frame, view: Viewing, shares: Array) -> tuple[Array, int]
 
 
 def dashes_of(frame: Frame, source: int, target: int) -> Dashes:
-    """A link that is lit but does not exist is dotted too."""
-    exists = not np.isnan(frame.network.weights[source, target])
-    kind = frame.network.link_kinds[source, target]
-    return () if kind == "trained" else DASHED if kind == "symmetry" and exists else DOTTED
+    return _DASHES[frame.network.link_kinds[source, target]]
 
 
 def path_colours(frame: Frame, inks: Inks) -> dict[str, str]:
@@ -91,7 +89,9 @@ def lit_links(frame: Frame, inks: Inks) -> list[Lit]:
             for rank, (name, colour) in enumerate(path_colours(frame, inks).items())
             for a, b in pairwise(paths[name])
         ]
-    lit = {(frame.sample, name): (inks.comparison, "") for name in frame.chances or [frame.answer]}
+    weights = frame.network.weights[number(frame.sample)]
+    linked = (n for n in frame.chances or [frame.answer] if not np.isnan(weights[number(n)]))
+    lit = {(frame.sample, name): (inks.comparison, "") for name in linked}
     for change in frame.changes:
         if change.amount:
             colour = inks.grown if change.amount > 0 else inks.weakened

@@ -62,6 +62,9 @@ def measured(selection: Selection, measure: bars.Measure) -> Content:
         if table["correct"].notna().any():
             return Content(why_not=f"These tests give no {measure.name.lower()}.")
         return why_untested(selection)
+    if measure not in (bars.CORRECT, bars.PROBABILITY):  # a model's own, with no level of chance
+        measured_in = table["group"][table[measure.column].notna()]
+        table = table[table["group"].isin(measured_in)].drop(columns="chance")
     what = by_grouping(selection, measure.name.lower())
     overlay = tables.score_overlay(selection, measure.column)
     banded = selection.grouping == "relation"

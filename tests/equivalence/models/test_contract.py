@@ -18,7 +18,7 @@ from eps_core.equivalence.engine.likelihood import Likelihood
 from eps_core.equivalence.engine.trial_log import trial_batches, trial_table
 from eps_core.equivalence.models import table
 from eps_core.equivalence.replay.frame import Viewing
-from eps_core.equivalence.replay.network import mean_network
+from eps_core.equivalence.replay.means import mean_network
 from eps_core.equivalence.replay.participant import replay, replay_script
 from eps_core.equivalence.replay.playback import participant_playback
 from eps_core.equivalence.results.simulation import simulate

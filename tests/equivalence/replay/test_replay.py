@@ -11,7 +11,7 @@ from eps_core.equivalence.engine.likelihood import Likelihood
 from eps_core.equivalence.engine.script import script_of
 from eps_core.equivalence.engine.trial_log import trial_batches, trial_table
 from eps_core.equivalence.models.eps import DERIVATIONS
-from eps_core.equivalence.replay.network import mean_network, set_probabilities
+from eps_core.equivalence.replay.means import mean_network, set_probabilities
 from eps_core.equivalence.replay.participant import preview_block, replay, replay_script
 from eps_core.equivalence.replay.playback import participant_playback
 from eps_core.equivalence.results.simulation import simulate

@@ -75,4 +75,4 @@ print(*{"numba", "pandas", "scipy", "networkx", "matplotlib", "openpyxl"} & set(
 def test_the_files_shown_in_the_manual_are_valid():
     page = (Path(__file__).parents[3] / "docs" / "file-format.md").read_text("utf-8")
     texts = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
-    assert [kinds.check(parse_experiment(text).experiment) for text in texts] == [[], [], []]
+    assert [kinds.check(parse_experiment(text).experiment) for text in texts] == [[]] * 4

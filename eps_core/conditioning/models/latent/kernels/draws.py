@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from eps_core.base.arrays import Array
-from eps_core.base.compiled import inlined, kernel
+from eps_core.base.compiled import inlined, kernel, short_loops
 from eps_core.base.streams import STRIDE, scramble
 from eps_core.conditioning.models.latent.kernels.layout import Prior
 
@@ -58,6 +58,7 @@ def bias_odds(prior: Prior, z: float) -> float:
 @inlined
 def grow_path(random: Array, persistence: Array, path: Array, anchor: int, z: float) -> None:
     """Fill a path outwards from one block: z' = ρ z + √(1 − ρ²) ε, which is reversible."""
+    short_loops()
     path[anchor] = z
     for block in range(anchor + 1, len(path)):
         rho = persistence[block]

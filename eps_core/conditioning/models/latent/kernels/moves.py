@@ -8,7 +8,7 @@ or IMPOSSIBLE.
 import math
 
 from eps_core.base.arrays import Array
-from eps_core.base.compiled import inlined, kernel
+from eps_core.base.compiled import inlined, kernel, short_loops
 from eps_core.conditioning.models.latent.kernels import draws
 from eps_core.conditioning.models.latent.kernels.draws import below, normal, uniform
 from eps_core.conditioning.models.latent.kernels.layout import (
@@ -35,6 +35,7 @@ def swap(values: Array, one: int, other: int) -> None:
 
 @inlined
 def _store_path(prior: Prior, trials: Trials, chains: Chains, slot: int, column: int) -> None:
+    short_loops()
     for block in range(len(chains.path)):
         z = chains.z[slot, column, block] = chains.path[block]
         is_bias = column == trials.stimuli
@@ -44,6 +45,7 @@ def _store_path(prior: Prior, trials: Trials, chains: Chains, slot: int, column:
 
 @inlined
 def _unlink(chains: Chains, slot: int, stimulus: int) -> None:
+    short_loops()
     chains.links[slot] &= ~(1 << stimulus)
     for block in range(len(chains.path)):
         chains.factors[slot, block, stimulus] = 1.0
@@ -51,6 +53,7 @@ def _unlink(chains: Chains, slot: int, stimulus: int) -> None:
 
 @inlined
 def copy_latent(trials: Trials, chains: Chains, source: int, slot: int) -> None:
+    short_loops()
     chains.links[slot] = chains.links[source]
     for block in range(len(chains.path)):
         for column in range(trials.stimuli + 1):
@@ -64,6 +67,7 @@ def latent_strain(trials: Trials, proposals: Proposals, chains: Chains, slot: in
 
     Each link that is strong enough to matter adds up to `link_bonus`, which offsets its cost.
     """
+    short_loops()
     total, used, blocks = 0.0, chains.links[slot] | 1 << trials.stimuli, len(chains.path)
     for column in range(trials.stimuli + 1):
         z = 0.0
@@ -96,6 +100,7 @@ def _weight_over_prior(proposals: Proposals, family: int, z: float) -> float:
 def draw_latent(prior: Prior, trials: Trials, proposals: Proposals, chains: Chains, slot: int,
                 anchor: int, from_template: bool) -> None:  # fmt: skip
     """A new latent from the prior p, or from the template density h at the anchor block."""
+    short_loops()
     random = chains.random
     family = CAUSE if uniform(random) < proposals.causes else CONTRAST
     template = proposals.templates[family, below(random, proposals.templates.shape[1])]
@@ -122,6 +127,7 @@ def draw_latent(prior: Prior, trials: Trials, proposals: Proposals, chains: Chai
 def log_prior_over_template(prior: Prior, trials: Trials, proposals: Proposals, chains: Chains,
                             slot: int, anchor: int) -> float:  # fmt: skip
     """log p/h. The rest of each path comes from the prior under both, and cancels."""
+    short_loops()
     links, total = chains.links[slot], 0.0
     for family in (CAUSE, CONTRAST):
         ratio = proposals.link_chances[family, links] * (
@@ -166,6 +172,7 @@ def toggle_link(prior: Prior, trials: Trials, proposals: Proposals, chains: Chai
 def nudge(prior: Prior, trials: Trials, proposals: Proposals, chains: Chains, slot: int,
           anchor: int, bias: bool) -> float:  # fmt: skip
     """Move the path of the bias, or of one existing link."""
+    short_loops()
     random, path, column = chains.random, chains.path, trials.stimuli
     if not bias:
         if not chains.links[slot]:
@@ -190,6 +197,7 @@ def nudge(prior: Prior, trials: Trials, proposals: Proposals, chains: Chains, sl
 def _shift(prior: Prior, trials: Trials, chains: Chains, slot: int, column: int, anchor: int,
            step: float) -> float:  # fmt: skip
     """A step at the anchor, which the other blocks follow as the prior expects them to."""
+    short_loops()
     path, old = chains.path, chains.z[slot, column]
     ratio = -step * (old[anchor] + 0.5 * step)
     path[anchor] = step
@@ -211,6 +219,7 @@ def offset(prior: Prior, trials: Trials, proposals: Proposals, chains: Chains, s
     That latent is moved to the last kept place, and its changed copy follows the added ones.
     The reverse move takes the same step backwards, so only the prior's ratio enters.
     """
+    short_loops()
     one, other = below(chains.random, kept), below(chains.random, kept)
     bias = trials.stimuli
     rarer = chains.z[slots[one], bias, anchor] < chains.z[slots[other], bias, anchor]

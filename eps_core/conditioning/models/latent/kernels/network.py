@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numpy import uint64
 
-from eps_core.base.compiled import inlined, kernel
+from eps_core.base.compiled import inlined, kernel, short_loops
 from eps_core.base.lanes import WIDTH, Lanes, everywhere, get, if_equal, put
 from eps_core.conditioning.models.latent.kernels.layout import NEVER_ON, Chains, Prior, Trials
 
@@ -20,6 +20,7 @@ _IS_ON = (np.arange(WIDTH) >> np.arange(_IN_LANES)[:, None] & 1).astype(float)  
 @inlined
 def refresh_products(trials: Trials, chains: Chains, slot: int) -> None:
     """For each type of trial, what this latent multiplies P(x) P(y | x) by, before normalizing."""
+    short_loops()
     stimuli = trials.stimuli
     for block in range(len(trials.first) - 1):
         row, first = chains.factors[slot, block], trials.first[block]
@@ -37,6 +38,7 @@ def _eight_states(trials: Trials, chains: Chains, block: int, row: int,
 
     Returns the denominators' sum, which shows an overflow.
     """
+    short_loops()
     table, stimuli = chains.table, trials.stimuli
     first, second, third = (
         chains.factors[uint64(chains.chosen[0]), uint64(block)],
@@ -65,6 +67,7 @@ def _eight_states(trials: Trials, chains: Chains, block: int, row: int,
 @inlined
 def log_likelihood(prior: Prior, trials: Trials, chains: Chains, size: int) -> float:
     """Σ_types count · log Σ_x P(x) P(y | x), for the first `size` chosen latents."""
+    short_loops()
     stimuli, table, factors, chosen = trials.stimuli, chains.table, chains.factors, chains.chosen
     for latent in range(size, 3):
         chosen[latent] = NEVER_ON
@@ -101,6 +104,7 @@ def log_likelihood(prior: Prior, trials: Trials, chains: Chains, size: int) -> f
 @inlined
 def _odds_by_state(chains: Chains, size: int, block: int, column: int, row: int) -> Lanes:
     """Π_i factor_i^x_i, where the bits of row × 16 + lane are x."""
+    short_loops()
     odds = everywhere(1.0)
     for latent in range(size):
         factor = chains.factors[uint64(chains.chosen[latent]), uint64(block), uint64(column)]
@@ -116,6 +120,7 @@ def chance_of(
     prior: Prior, trials: Trials, chains: Chains, size: int, block: int, on: int, off: int
 ) -> float:
     """P(these stimuli on, those off), with the others summed out. Slower, but cannot overflow."""
+    short_loops()
     sums, stimuli = everywhere(0.0), trials.stimuli
     for row in range(1 << max(size - _IN_LANES, 0)):
         chance = _odds_by_state(chains, size, block, stimuli, row)

@@ -8,7 +8,7 @@ whole modes. On the first rung β is 1 and slack is 0, which is the posterior it
 import math
 
 from eps_core.base.arrays import Array
-from eps_core.base.compiled import entry, inlined
+from eps_core.base.compiled import entry, inlined, short_loops
 from eps_core.conditioning.models.latent.kernels import layout, moves, network
 from eps_core.conditioning.models.latent.kernels.draws import below, uniform
 from eps_core.conditioning.models.latent.kernels.layout import (
@@ -27,6 +27,7 @@ _EXCHANGES = ((0, 1), (1, 0), (1, 1), (1, 2), (2, 1), (2, 2))
 @inlined
 def _move(prior: Prior, trials: Trials, proposals: Proposals, chains: Chains, rung: int) -> int:
     """Propose one change, and accept it with chance min(1, ratio × (L'/L)^β). Returns its work."""
+    short_loops()
     random, chain = chains.random, chains.chain_at[rung]
     slots, size = chains.slots[chain], chains.size[chain]
     kind, anchor = uniform(random), below(random, len(chains.path))
@@ -88,6 +89,7 @@ def _exchange(chains: Chains, tally: Tally, sweep: int) -> None:
 
     Even and odd pairs take turns.
     """
+    short_loops()
     scores, strain, at = chains.log_likelihood, chains.strain, chains.chain_at
     for rung in range(sweep % 2, len(at) - 1, 2):
         cold, hot = at[rung], at[rung + 1]
@@ -102,6 +104,7 @@ def _exchange(chains: Chains, tally: Tally, sweep: int) -> None:
 def _record(prior: Prior, trials: Trials, probes: Array, chains: Chains, tally: Tally,
             sample: int) -> int:  # fmt: skip
     """Add the network at β = 1 to the tally, predicting from its last block. Returns its work."""
+    short_loops()
     chain, last = chains.chain_at[0], len(chains.path) - 1
     size = chains.size[chain]
     tally.sizes[size] += 1
@@ -126,6 +129,7 @@ def advance(prior: Prior, trials: Trials, proposals: Proposals, probes: Array, c
 
     Returns the next sweep and the work done. How a round is cut up does not change its draws.
     """
+    short_loops()
     work = 0
     while sweep < sweeps and work < allowance:
         for rung in range(len(chains.ladder)):
