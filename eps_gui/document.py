@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from eps_core import kinds
-from eps_core.base.problems import Field, Problem, errors_in
+from eps_core.base.problems import Problem, errors_in
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.files.experiment.document import AnyExperiment
 
@@ -80,8 +80,7 @@ class Document(QObject):
 
     def problems_at(self, *field: str | int) -> list[Problem]:
         """The problems at a place in the file or under it: `problems_at("phase", 2)`."""
-        place: Field = field
-        return [problem for problem in self.problems if problem.field[: len(place)] == place]
+        return [problem for problem in self.problems if problem.field[: len(field)] == field]
 
     def edit(
         self,

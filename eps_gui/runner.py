@@ -64,7 +64,7 @@ class Task:
 class Runner(QObject):
     activity_changed = Signal()  # a labelled task began, advanced or ended
     refused = Signal(str)  # an InputError from a task with no `on_error`
-    _ended = Signal(object)
+    _ended = Signal(object, object, object)  # a task, its result and its error
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -104,11 +104,12 @@ class Runner(QObject):
         results keep coming during a drag. A `label` such as "Sweeping" puts the task in the
         status bar, with its progress and Stop.
 
-        Callbacks run on the GUI thread, while `owner` exists. `on_progress` is throttled, and
-        always carries the latest partial result. `on_stopped` follows a cancel, or a failure
-        that `on_error` does not take.
+        Callbacks run on the GUI thread, while `owner` exists; a key that is a QObject stands in
+        for it. `on_progress` is throttled, and always carries the latest partial result.
+        `on_stopped` follows a cancel, or a failure that `on_error` does not take.
         """
         number = next(self._numbers)
+        owner = owner or (key if isinstance(key, QObject) else None)
         key = ("task", number) if key is None else key
         task = Task(
             number, lane, key, label, work, owner, on_result, on_progress, on_error, on_stopped
@@ -198,12 +199,11 @@ class Runner(QObject):
             if isinstance(result, Generator):
                 result = _drive(result, task)
         except BaseException as error:
-            self._ended.emit(_Outcome(task, None, error))
+            self._ended.emit(task, None, error)
         else:
-            self._ended.emit(_Outcome(task, result, None))
+            self._ended.emit(task, result, None)
 
-    def _deliver(self, outcome: "_Outcome") -> None:
-        task, error = outcome.task, outcome.error
+    def _deliver(self, task: Task, result: Any, error: BaseException | None) -> None:
         if self._closed:
             return
         del self._running[task.key]
@@ -219,7 +219,7 @@ class Runner(QObject):
             return
         if not error and not task.cancelled.is_set():
             if task.on_result:
-                task.on_result(outcome.result)
+                task.on_result(result)
         elif isinstance(error, InputError) and task.on_error:
             task.on_error(error)
         else:
@@ -235,13 +235,6 @@ class Runner(QObject):
                 _report(task)
         if self.activities:
             self.activity_changed.emit()
-
-
-@dataclass(frozen=True)
-class _Outcome:
-    task: Task
-    result: Any
-    error: BaseException | None
 
 
 def _drive(job: Generator[Progress, None, Any], task: Task) -> Any:

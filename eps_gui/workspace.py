@@ -36,7 +36,6 @@ class Watch:
     participant: int = 1  # from 1, as in the tables
     script: Any = None  # a real person's trials, in place of a simulated participant's
     label: str = ""  # that person's name
-    experiment: Any = None  # the settings to replay a script under, if not the document's
 
 
 class Workspace(QObject):
@@ -45,8 +44,7 @@ class Workspace(QObject):
     message = Signal(str, str)  # text, severity
     tab_requested = Signal(str)
     watch_requested = Signal()
-    overlays_changed = Signal()
-    export_options_changed = Signal()
+    people_changed = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -56,16 +54,17 @@ class Workspace(QObject):
         self.provisional = False  # the results are a drag's preview, or a run's so far
         self.failure = ""  # why the last run gave nothing
         self.live = True
+        self.dragging = False  # a slider is held, so views may put off costly extras
         self.quick_seconds = 0.15  # a run this short follows a drag in full
-        self.overlays: dict[str, Any] = {}
+        self.people: Any = None  # imported data, for the Results tab to lay over its bars
         self.export_options = load_export_options()
         self._results_for: AnyExperiment | None = None
         self._seconds_each: float | None = None  # per participant, in the last run
-        self._dragging = self._moved = self._previewing = self._compiling = False
+        self._moved = self._previewing = self._compiling = False
         self._watch: Watch | None = None
         self.document.loaded.connect(self._forget)
         self.document.changed.connect(self._follow)
-        self.runner.refused.connect(self._refuse)
+        self.runner.refused.connect(partial(self.say, severity="error"))
 
     def results_if(self, kind: type[T]) -> T | None:
         """None while there are none, or the experiment is of another kind."""
@@ -79,11 +78,6 @@ class Workspace(QObject):
     @property
     def running(self) -> bool:
         return self.runner.busy(_RUN)
-
-    @property
-    def dragging(self) -> bool:
-        """Whether a slider is held. Views may put off costly extras until it is let go."""
-        return self._dragging
 
     @property
     def why_no_results(self) -> str:
@@ -110,10 +104,10 @@ class Workspace(QObject):
     def begin_drag(self) -> None:
         """Until `end_drag`, edits get quick previews, and those with a merge key are one step."""
         self.document.end_merge()
-        self._dragging, self._moved = True, False
+        self.dragging, self._moved = True, False
 
     def end_drag(self) -> None:
-        self._dragging = False
+        self.dragging = False
         self.document.end_merge()
         if self._previewing or not (self._current or self.running):
             self._follow()
@@ -137,29 +131,22 @@ class Workspace(QObject):
         request, self._watch = self._watch, None
         return request
 
-    def set_overlay(self, name: str, overlay: Any) -> None:
-        """Offer data, such as people's results, for other tabs to draw. None withdraws it."""
-        self.overlays = {**self.overlays, name: overlay}
-        if overlay is None:
-            del self.overlays[name]
-        self.overlays_changed.emit()
+    def set_people(self, people: Any) -> None:
+        self.people = people
+        self.people_changed.emit()
 
     def set_export_options(self, options: ExportOptions) -> None:
         self.export_options = options
         save_export_options(options)
-        self.export_options_changed.emit()
 
     @property
     def _current(self) -> bool:
         return self.results is not None and not self.stale and not self.provisional
 
-    def _refuse(self, text: str) -> None:
-        self.say(text, "error")
-
     def _forget(self) -> None:
         self.runner.drop(_RUN)
         self.results = self._results_for = self._seconds_each = self._watch = None
-        self.provisional = self._dragging = False
+        self.provisional = self.dragging = False
         self.results_changed.emit()
         if not self.live and self.document.runnable:
             self.run()
@@ -169,7 +156,7 @@ class Workspace(QObject):
         experiment = self.document.experiment
         if not self.document.runnable:
             self.runner.drop(_RUN)
-        elif self.live and self._dragging:
+        elif self.live and self.dragging:
             self._start(self._preview_of(experiment), live=True)
         elif self.live:
             self._start(experiment, live=False)
@@ -217,7 +204,7 @@ class Workspace(QObject):
         if seconds is not None:
             each, before = seconds / kinds.participants(results.experiment), self._seconds_each
             # One slow run in a drag should not shrink the next to a preview.
-            self._seconds_each = min(each, 1.5 * before) if self._dragging and before else each
+            self._seconds_each = min(each, 1.5 * before) if self.dragging and before else each
         self._show(results, settings, provisional=preview)
 
     def _show(self, results: AnyResults, settings: AnyExperiment, provisional: bool) -> None:

@@ -12,7 +12,9 @@ from eps_core.base.problems import InputError
 from eps_core.equivalence.design.templates import ANSWERS
 from eps_gui.theme import GAP
 from eps_gui.widgets import layouts
+from eps_gui.widgets.buttons import check_box
 from eps_gui.widgets.choices import Choice
+from eps_gui.widgets.focus import tab_through
 from eps_gui.widgets.labels import Label, tooltip
 from eps_gui.widgets.number_field import NumberField
 
@@ -43,12 +45,13 @@ class AxisRow(QWidget):
         self.values.setAccessibleName(f"{name}: values")
         self.values.setToolTip(tooltip("Separate the values with semicolons."))
         self.ticks: dict[str, QCheckBox] = {}
+        self._range, self._choices = QWidget(), QWidget()
         span = (Label("from"), self.start, Label("to"), self.end)
-        self._range = _line(*span, Label("in"), self.count, Label("steps"))
-        self._choices = _line()
+        layouts.row(*span, Label("in"), self.count, Label("steps"), on=self._range, gap=GAP - 2)
+        self._tick_row = layouts.row(on=self._choices, gap=GAP - 2)
         setting = (self.setting, 100)  # up to the width of its longest caption
         values = (self.spacing, self._range, self._choices, (self.values, 30))
-        layouts.row(self.caption, setting, *values, on=self, gap=GAP).addStretch(1)
+        layouts.row(self.caption, setting, *values, (None, 1), on=self, gap=GAP)
         self.caption.setBuddy(self.setting)
         self.setting.chosen.connect(self._choose)
         self.spacing.chosen.connect(self._respace)
@@ -136,17 +139,13 @@ class AxisRow(QWidget):
         for box in self.ticks.values():
             box.hide()
             box.deleteLater()
-        self.ticks = {value: QCheckBox(caption) for value, caption in row.choices.items()}
-        layout = self._choices.layout()
-        last: QWidget = self.setting
-        assert layout is not None
-        for box in self.ticks.values():
-            box.setChecked(True)
-            box.setAccessibleName(f"{self._name}: {box.text()}")
+        self.ticks = {}
+        for value, caption in row.choices.items():
+            box = check_box(caption, name=f"{self._name}: {caption}", checked=True)
             box.clicked.connect(self.changed)
-            layout.addWidget(box)
-            QWidget.setTabOrder(last, box)
-            last = box
+            self._tick_row.addWidget(box)
+            self.ticks[value] = box
+        tab_through(self.setting, *self.ticks.values())
 
     def _arrange(self) -> None:
         row, listing = self._shown, self.spacing.value == "list"
@@ -155,12 +154,6 @@ class AxisRow(QWidget):
         self._range.setVisible(numeric and not listing)
         self.values.setVisible(numeric and listing)
         self._choices.setVisible(row is not None and not numeric)
-
-
-def _line(*widgets: QWidget) -> QWidget:
-    line = QWidget()
-    layouts.row(*widgets, on=line, gap=GAP - 2)
-    return line
 
 
 def _round_count(row: Parameter) -> int:

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, fields
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+import pandas as pd
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -24,9 +25,6 @@ from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.table_view import TableView
 from eps_gui.workspace import Workspace
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
 _REDRAW_MILLISECONDS = 250  # more often would take the cores from the sweep
 _INVITATION = (
     "A sweep runs the experiment once for each value of a setting, and charts what changes.\n"
@@ -43,7 +41,7 @@ class _Digest(NamedTuple):
     results: SweepResults
     measures: list[Measure]
     notes: list[Problem]
-    table: "DataFrame"
+    table: pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,16 +112,12 @@ class Display(QWidget):
         column(self._controls, (self._stack, 1), on=self, gap=GAP // 2)
 
     def _take_in(self) -> None:
-        results = self._results
-        if (
-            results is None
-            or not self.isVisible()
-            or (self._digest and self._digest.results is results)
-        ):
+        results, shown = self._results, self._digest.results if self._digest else None
+        if results is None or results is shown or not self.isVisible():
             return
         self._pause.start(_REDRAW_MILLISECONDS + len(results.cells) // 20)
         work = partial(_digested, results)
-        self._workspace.runner.start(Lane.VIEW, work, self._show, key=self, live=True, owner=self)
+        self._workspace.runner.start(Lane.VIEW, work, self._show, key=self, live=True)
 
     def _show(self, digest: _Digest | None) -> None:
         before, self._digest = self._digest, digest

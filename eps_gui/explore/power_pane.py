@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QWidget
 
 from eps_core.analysis import power
 from eps_core.analysis.power import PowerCurve
-from eps_core.base.problems import InputError
 from eps_core.equivalence.results.run import Results
 from eps_core.views.power import curve_chart
 from eps_gui.runner import Lane
@@ -73,12 +72,8 @@ class PowerPane(Tab):
             self._show,
             key=self,
             live=self.workspace.dragging,
-            owner=self,
-            on_error=self._refuse,
+            on_error=lambda error: self._show(None, str(error)),
         )
-
-    def _refuse(self, error: InputError) -> None:
-        self._show(None, str(error))
 
     def _show(self, curve: PowerCurve | None, placeholder: str = "") -> None:
         self.curve = curve

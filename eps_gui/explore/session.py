@@ -57,7 +57,6 @@ class Session(QObject):
             self._finish,
             key=self,
             label="Sweeping",
-            owner=self,
             on_progress=self._advance,
             on_error=self._fail,
             on_stopped=self._end,

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from eps_core.analysis.sweep.record import why_not_resumable
 from eps_core.analysis.sweep.results import SweepResults
@@ -15,6 +15,7 @@ from eps_gui.runner import Lane
 from eps_gui.widgets.buttons import button
 from eps_gui.widgets.file_dialogs import ask_folder
 from eps_gui.widgets.labels import menu_text
+from eps_gui.widgets.layouts import row
 from eps_gui.widgets.questions import ask
 from eps_gui.workspace import Workspace
 
@@ -34,24 +35,15 @@ class SweepFiles(QWidget):
         self.open_button.setMenu(self.menu)
         tip = "Write the table and charts into a folder, from which the sweep can also resume"
         self.save_button = button("Save sweep…", self._ask_to_save, tip)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.open_button)
-        layout.addWidget(self.save_button)
+        row(self.open_button, self.save_button, on=self)
         session.changed.connect(self._follow)
         self._list([])
         self._follow()
         self._look()
 
     def open(self, folder: Path) -> None:
-        self._workspace.runner.start(
-            Lane.LONG,
-            partial(read_sweep, folder),
-            partial(self._show, folder),
-            key=self,
-            label="Opening the sweep",
-            owner=self,
-        )
+        read, show = partial(read_sweep, folder), partial(self._show, folder)
+        self._workspace.runner.start(Lane.LONG, read, show, key=self, label="Opening the sweep")
 
     def _show(self, folder: Path, results: SweepResults) -> None:
         sweep, document = results.sweep, self._workspace.document
@@ -79,7 +71,7 @@ class SweepFiles(QWidget):
 
     def _look(self) -> None:
         work = partial(kept_sweeps, self._session.kept_root)
-        self._workspace.runner.start(Lane.LONG, work, self._list, key=self.menu, owner=self)
+        self._workspace.runner.start(Lane.LONG, work, self._list, key=self.menu)
 
     def _list(self, kept: list[Kept]) -> None:
         self.kept = kept

@@ -89,13 +89,11 @@ class SweepPane(Tab):
         grid = QGridLayout(card)
         grid.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
         grid.setSpacing(GAP - 2)
-        right = Qt.AlignmentFlag.AlignRight
-        for line, (row, beside) in enumerate(
-            zip(self.rows, (self.run_button, self.status), strict=True)
-        ):
+        for line, beside in enumerate((self.run_button, self.status)):
+            row = self.rows[line]
             row.caption.setMinimumWidth(self.rows[0].caption.sizeHint().width())
             grid.addWidget(row, line, 0)
-            grid.addWidget(beside, line, 1, right)
+            grid.addWidget(beside, line, 1, Qt.AlignmentFlag.AlignRight)
         grid.setColumnStretch(0, 1)
         self.run_button.setMinimumWidth(self.run_button.sizeHint().width() + MARGIN)
         column(card, self.messages, (self.display, 1), on=self, gap=GAP)
@@ -138,7 +136,6 @@ class SweepPane(Tab):
             partial(_planning, self.document.experiment, vary),
             self._take_plan,
             key=self,
-            owner=self,
             on_progress=lambda progress: self._take_plan(progress.partial),
             on_error=self._refuse,
         )

@@ -6,14 +6,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage, QPixmap
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
-    QGridLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
 
 from eps_core.base.numbers import parse_count, parse_number
 from eps_core.base.problems import InputError
@@ -21,8 +14,9 @@ from eps_core.figures.chart import Chart
 from eps_core.figures.style import Style
 from eps_gui.runner import Lane
 from eps_gui.theme import MARGIN
-from eps_gui.widgets import layouts
+from eps_gui.widgets.buttons import check_box
 from eps_gui.widgets.labels import Label, tooltip
+from eps_gui.widgets.layouts import USUAL_MARGINS, column, row
 from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.number_field import NumberField
 from eps_gui.workspace import Workspace
@@ -59,7 +53,7 @@ class FigureOptions(QDialog):
             key: NumberField(r.name, partial(_parse, key), digits=9) for key, r in _ROWS.items()
         }
         self.fields["height_mm"].setPlaceholderText("automatic")
-        self.ticks = {key: QCheckBox(text) for key, text in _TICKS.items()}
+        self.ticks = {key: check_box(text) for key, text in _TICKS.items()}
         self.message = MessageLine()
         self.preview = Label("Open a chart to see a preview here.", "muted")
         self._lay_out()
@@ -77,9 +71,8 @@ class FigureOptions(QDialog):
             if field.complaint:
                 field.setFocus()
                 return
-        self._workspace.set_export_options(
-            replace(self._workspace.export_options, style=self.chosen)
-        )
+        options = replace(self._workspace.export_options, style=self.chosen)
+        self._workspace.set_export_options(options)
         super().accept()
 
     def _lay_out(self) -> None:
@@ -90,9 +83,8 @@ class FigureOptions(QDialog):
             field.complained.connect(self._complain)
             name = Label(f"&{_ROWS[key].name}")
             name.setBuddy(field)
-            form.addRow(name, layouts.row(field, (Label(_ROWS[key].unit, "muted"), 1)))
+            form.addRow(name, row(field, (Label(_ROWS[key].unit, "muted"), 1)))
         for box in self.ticks.values():
-            box.setAccessibleName(box.text())
             box.clicked.connect(self._draw)
             form.addRow(box)
         form.addRow(Label("These apply to every chart that you save or copy.", "muted", wrap=True))
@@ -105,11 +97,7 @@ class FigureOptions(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         buttons.button(standard.RestoreDefaults).clicked.connect(lambda: self._fill(Style()))
-        layout = QGridLayout(self)
-        layout.setSpacing(MARGIN)
-        layout.addLayout(form, 0, 0)
-        layout.addWidget(self.preview, 0, 1)
-        layout.addWidget(buttons, 1, 0, 1, 2)
+        column(row(form, self.preview), buttons, on=self, gap=MARGIN, margins=USUAL_MARGINS)
 
     def _fill(self, style: Style) -> None:
         for key, field in self.fields.items():
@@ -120,9 +108,8 @@ class FigureOptions(QDialog):
         self._draw()
 
     def _complain(self) -> None:
-        self.message.show_message(
-            next((f.complaint for f in self.fields.values() if f.complaint), "")
-        )
+        complaints = (field.complaint for field in self.fields.values() if field.complaint)
+        self.message.show_message(next(complaints, ""))
 
     def _draw(self) -> None:
         if self._chart:
@@ -136,13 +123,13 @@ class FigureOptions(QDialog):
 
 
 def _parse(key: str, text: str) -> Any:
-    row = _ROWS[key]
+    name, unit, low, high, _ = _ROWS[key]
     if key == "height_mm" and not text.strip():
         return None
-    number = text.strip().removesuffix(row.unit)
+    number = text.strip().removesuffix(unit)
     value = parse_count(number) if key == "dpi" else parse_number(number)
-    if not row.low <= value <= row.high:
-        raise InputError(f"{row.name} must be from {row.low} to {row.high} {row.unit}.")
+    if not low <= value <= high:
+        raise InputError(f"{name} must be from {low} to {high} {unit}.")
     return value
 
 

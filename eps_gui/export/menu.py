@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from eps_core.export.folder import CHART_FORMATS, Options, write_results
 from eps_core.export.single_files import fresh_folder, write_trial_log, write_workbook
@@ -43,7 +43,7 @@ class Exporter(QObject):
     def __init__(self, menu: QMenu, workspace: Workspace) -> None:
         super().__init__(menu)
         self._menu, self._workspace = menu, workspace
-        menu.setToolTipsVisible(True)
+        self._window = (menu.parentWidget() or menu).window()
         self._chart_actions = [
             self._add(f"This chart as {caption}…", partial(self.save_chart, suffix))
             for suffix, caption in (("png", "&PNG"), ("svg", "&SVG"), ("pdf", "P&DF"))
@@ -82,11 +82,12 @@ class Exporter(QObject):
 
     def save_table(self) -> None:
         if (table := self._table()) is not None and (path := self._ask_path("table", "-table.csv")):
-            self._write(partial(write_table, table, path, self._semicolons), path)
+            start_export(self._workspace, partial(write_table, table, path, self._semicolons), path)
 
     def save_trial_log(self) -> None:
         if (results := self._results()) and (path := self._ask_path("trial log", "-trials.csv")):
-            self._write(partial(write_trial_log, results.experiment, path, self._semicolons), path)
+            work = partial(write_trial_log, results.experiment, path, self._semicolons)
+            start_export(self._workspace, work, path)
 
     def save_tables(self) -> None:
         self._save_folder("tables", Options(formats=(), semicolons=self._semicolons))
@@ -98,7 +99,7 @@ class Exporter(QObject):
 
     def save_workbook(self) -> None:
         if (results := self._results()) and (path := self._ask_path("workbook", ".xlsx", _EXCEL)):
-            self._write(partial(write_workbook, results, path), path)
+            start_export(self._workspace, partial(write_workbook, results, path), path)
 
     def edit_figure_options(self) -> None:
         view = self._chart_view()
@@ -109,13 +110,10 @@ class Exporter(QObject):
             return
         if chosen := ask_folder(self._window, f"Choose where to put the folder of {what}"):
             folder = fresh_folder(chosen, f"{self._stem}-{what}")
-            self._write(partial(write_results, results, folder, options), folder)
+            start_export(self._workspace, partial(write_results, results, folder, options), folder)
 
     def _ask_path(self, what: str, ending: str, filters: str = _CSV) -> Path | None:
         return ask_save_path(self._window, f"Save {what}", self._stem + ending, filters)
-
-    def _write(self, work: Callable[[], Any], path: Path) -> None:
-        start_export(self._workspace, work, path)
 
     def _results(self) -> "AnyResults | None":
         """The run to export, or None, with the reason said."""
@@ -162,11 +160,6 @@ class Exporter(QObject):
         views = [v for v in self._window.findChildren(TableView) if v.isVisible()]
         views.sort(key=lambda view: -view.width() * view.height())
         return next((view.table for view in views if view.table is not None), None)
-
-    @property
-    def _window(self) -> QWidget:
-        parent = self._menu.parentWidget()
-        return parent.window() if parent else self._menu
 
     @property
     def _stem(self) -> str:

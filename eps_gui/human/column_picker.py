@@ -2,36 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QMenu, QPushButton, QSizePolicy, QWidget
 
 from eps_core.human.importing.roles import ROLES
+from eps_gui.widgets.focus import tab_through
 from eps_gui.widgets.fold import Fold
 from eps_gui.widgets.labels import Label, menu_text, tooltip
 from eps_gui.widgets.layouts import column
 
-_OF_LOGS = (
-    "participant",
-    "phase",
-    "feedback",
-    "sample",
-    "comparisons",
-    "answer",
-    "choice",
-    "correct",
-)
-_OF_SUMMARIES = (
-    "participant",
-    "relation",
-    "type",
-    "correct",
-    "trials",
-    "share",
-    "percent",
-    "scores",
-)
+_OF_BOTH = ("participant", "correct")
+_OF_LOGS = (*_OF_BOTH, "phase", "feedback", "sample", "comparisons", "answer", "choice")
+_OF_SUMMARIES = (*_OF_BOTH, "relation", "type", "trials", "share", "percent", "scores")
 _SEVERAL = ("comparisons", "scores")
 _WIDTH = 190
 
@@ -91,11 +74,8 @@ class ColumnPicker(QWidget):
         menu.addAction("No column", partial(self.picked.emit, role, ()))
         menu.addSeparator()
         for header in self._headers[:300]:
-            chosen: tuple[str, ...] = (header,)
-            if role in _SEVERAL:  # each is ticked on or off
-                chosen = (
-                    tuple(h for h in held if h != header) if header in held else (*held, header)
-                )
+            toggled = tuple(h for h in held if h != header) if header in held else (*held, header)
+            chosen = toggled if role in _SEVERAL else (header,)
             action = menu.addAction(menu_text(header[:60]), partial(self.picked.emit, role, chosen))
             action.setCheckable(True)
             action.setChecked(header in held)
@@ -109,9 +89,7 @@ class ColumnPicker(QWidget):
                 form.takeRow(0)
         for key in ROLES:
             self._forms[key not in main].addRow(self._labels[key], self.buttons[key])
-        chain = [*(self.buttons[key] for key in main), self.more.button]
-        chain += [self.buttons[key] for key in ROLES if key not in main]
-        for first, second in pairwise(chain):
-            QWidget.setTabOrder(first, second)
+        others = (self.buttons[key] for key in ROLES if key not in main)
+        tab_through(*(self.buttons[key] for key in main), self.more.button, *others)
         if focused and focused.isVisible():
             focused.setFocus()

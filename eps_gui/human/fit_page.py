@@ -27,6 +27,7 @@ from eps_gui.widgets.choices import Choice, Segments
 from eps_gui.widgets.labels import Label, tooltip
 from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.message_line import MessageLine
+from eps_gui.widgets.tab import Tab
 from eps_gui.widgets.table_view import TableView
 
 _VIEWS = {
@@ -62,10 +63,10 @@ class Outcome(NamedTuple):
     tables: dict[str, dict[str, pd.DataFrame]]  # by variant, then by view
 
 
-class FitPage(QWidget):
+class FitPage(Tab):
     def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._session, self._workspace = session, session.workspace
+        super().__init__(session.workspace, parent)
+        self._session = session
         self.outcome: Outcome | None = None
         self._failure = ""
         self.form = FitForm()
@@ -73,20 +74,18 @@ class FitPage(QWidget):
         self._heading = Label("Estimates of", "heading")
         self.variant = Choice("Variant")
         self.unit = Choice("Whose estimates")
-        self.load_button = button(
-            "Load into sliders",
-            self._load,
-            "Give the experiment these estimates. Undo takes it back.",
-        )
-        self.chart = ChartView(self._workspace, "The fit", titled=False)
-        self.messages = MessageLine(most=3)
-        self.table = TableView(self._workspace, "The fit as a table")
+        tip = "Give the experiment these estimates. Undo takes it back."
+        self.load_button = button("Load into sliders", self._load, tip)
+        self.chart = ChartView(self.workspace, "The fit", titled=False)
+        self.messages = MessageLine()
+        self.table = TableView(self.workspace, "The fit as a table")
         self._lay_out()
-        self.form.fit_asked.connect(partial(self._start, False))
-        self.form.comparison_asked.connect(partial(self._start, True))
+        self.form.fit_button.clicked.connect(lambda: self._start(comparing=False))
+        self.form.compare_button.clicked.connect(lambda: self._start(comparing=True))
         for control in (self.view, self.variant, self.unit):
             control.chosen.connect(self._show)
         session.changed.connect(self._forget)
+        self.follow(session.changed, self.document.changed)
 
     def _lay_out(self) -> None:
         below = (self._heading, self.variant, self.unit, self.load_button)
@@ -103,12 +102,8 @@ class FitPage(QWidget):
             return self.outcome.ranking.fits[self.variant.value]
         return self.outcome.own if self.outcome else None
 
-    @property
-    def _experiment(self) -> Experiment | None:
-        return self._workspace.document.experiment_if(Experiment)
-
     def refresh(self) -> None:
-        data, experiment = self._session.data, self._experiment
+        data, experiment = self._session.data, self.document.experiment_if(Experiment)
         if data and experiment:
             settings = experiment.settings(group_in(experiment, data.groups[0]))
             self.form.show_model(settings, exact=data.trials is not None)
@@ -116,19 +111,18 @@ class FitPage(QWidget):
             self._show_messages()
 
     def _start(self, comparing: bool) -> None:
-        data, experiment = self._session.data, self._experiment
+        data, experiment = self._session.data, self.document.experiment_if(Experiment)
         if data is None or experiment is None:
             return
         options = FitOptions(pooled=self.form.scope.value and len(data.people) > 1)
         self._failure = ""
         self._show_messages()
-        self._workspace.runner.start(
+        self.workspace.runner.start(
             Lane.LONG,
             partial(_fit, experiment, data, self.form.free, options, comparing),
             self._finish,
             key=self,
             label="Comparing variants" if comparing else "Fitting",
-            owner=self,
             on_error=self._fail,
         )
 
@@ -147,7 +141,7 @@ class FitPage(QWidget):
         self._show_messages()
 
     def _forget(self) -> None:
-        self._workspace.runner.drop(self)
+        self.workspace.runner.drop(self)
         self.outcome, self._failure = None, ""
         self._show()
 
@@ -176,7 +170,7 @@ class FitPage(QWidget):
         self.table.set_table(outcome.tables[self.variant.value][view], _HEADINGS, _FORMATS, _TIPS)
 
     def _show_messages(self) -> None:
-        shown, experiment = self.fit, self._experiment
+        shown, experiment = self.fit, self.document.experiment_if(Experiment)
         problems = [Problem("refused", self._failure)] if self._failure else []
         if shown and self.outcome and experiment:
             if not (shown.suits(experiment) or self.outcome.own.suits(experiment)):
@@ -186,10 +180,10 @@ class FitPage(QWidget):
         self.messages.setToolTip(tooltip("\n".join(problem.message for problem in problems)))
 
     def _load(self) -> None:
-        if (shown := self.fit) and (experiment := self._experiment):
+        if (shown := self.fit) and (experiment := self.document.experiment_if(Experiment)):
             unit = self.unit.value
-            self._workspace.document.edit(shown.loaded_into(experiment, unit), "Load estimates")
-            self._workspace.say(f"Loaded the estimates of {shown.label(unit)}.")
+            self.document.edit(shown.loaded_into(experiment, unit), "Load estimates")
+            self.workspace.say(f"Loaded the estimates of {shown.label(unit)}.")
 
 
 def _fit(

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from eps_core.base import limits
 from eps_gui.widgets.labels import tooltip
+from eps_gui.widgets.table_view import style_as_list
 
 _UNKNOWN = "?"
 
@@ -29,16 +30,11 @@ class NameTable(QTableWidget):
         self.setHorizontalHeaderLabels([heading, f"{meaning} ✎"])
         self.setAccessibleName(f"{heading}: {meaning}")
         self.setToolTip(tooltip(tip))
-        self.setTabKeyNavigation(False)
-        self.setAlternatingRowColors(True)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
+        style_as_list(self)
         self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         triggers = QTableWidget.EditTrigger
         self.setEditTriggers(triggers.AllEditTriggers & ~triggers.CurrentChanged)
         self.setItemDelegateForColumn(1, _Completing(words, self))
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         header = self.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)

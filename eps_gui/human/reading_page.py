@@ -18,10 +18,12 @@ from eps_gui.human.name_table import NameTable
 from eps_gui.human.session import Session
 from eps_gui.runner import Lane
 from eps_gui.widgets.buttons import button
+from eps_gui.widgets.exporting import save_file
 from eps_gui.widgets.file_dialogs import ask_open_path, ask_save_path
 from eps_gui.widgets.labels import ElidedLabel, Label, tooltip
 from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.message_line import MessageLine
+from eps_gui.widgets.tab import Tab
 from eps_gui.widgets.table_view import TableView
 
 _FILTER = "Mappings (*.toml)"
@@ -29,14 +31,14 @@ _PREVIEW_ROWS = 100
 _PREVIEW_COLUMNS = 120
 
 
-class ReadingPage(QWidget):
+class ReadingPage(Tab):
     def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._session, self._workspace = session, session.workspace
+        super().__init__(session.workspace, parent)
+        self._session = session
         self.messages = MessageLine(most=7)
         self.columns = ColumnPicker()
         self.caption = ElidedLabel(role="heading")
-        self.preview = TableView(self._workspace, "The first rows of the file")
+        self.preview = TableView(self.workspace, "The first rows of the file")
         self.stimuli = NameTable(
             "Stimulus", "Read as", 'Type a set and a class, such as A1, or "ignore".', ["ignore"]
         )
@@ -46,11 +48,8 @@ class ReadingPage(QWidget):
         self.phases = NameTable(
             "Phase", "Read as", 'Type "train", "test" or "ignore".', ["train", "test", "ignore"]
         )
-        self.save_button = button(
-            "Save mapping…",
-            self._save,
-            "Keep these choices for other files, here or in eps import.",
-        )
+        tip = "Keep these choices for other files, here or in eps import."
+        self.save_button = button("Save mapping…", self._save, tip)
         self.load_button = button("Use mapping…", self._load, "Read the files with saved choices.")
         self.reset_button = button(
             "Guess again", lambda: session.set_mapping(DataMapping()), "Forget your choices."
@@ -60,13 +59,13 @@ class ReadingPage(QWidget):
         self.stimuli.edited.connect(partial(self._name, DataMapping.with_stimulus))
         self.keys.edited.connect(partial(self._name, DataMapping.with_key))
         self.phases.edited.connect(partial(self._name, DataMapping.with_phase))
+        self.follow(session.changed)
 
     def _lay_out(self) -> None:
-        scroll = QScrollArea()
+        scroll = QScrollArea(widgetResizable=True)
         scroll.setWidget(self.columns)
         self.columns.setAutoFillBackground(False)
         scroll.viewport().setAutoFillBackground(False)
-        scroll.setWidgetResizable(True)
         scroll.setFrameShape(QFrame.Shape.NoFrame)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -156,12 +155,11 @@ class ReadingPage(QWidget):
             self.messages.show_message(str(error))
 
     def _save(self) -> None:
-        reading, workspace = self._session.reading, self._workspace
+        reading = self._session.reading
         if reading and (path := ask_save_path(self, "Save mapping", "mapping.toml", _FILTER)):
-            work = partial(write_mapping, reading.findings.mapping, path)
-            workspace.runner.start(Lane.FILE, work, lambda _: workspace.say(f"Saved {path}"))
+            save_file(self.workspace, partial(write_mapping, reading.findings.mapping, path), path)
 
     def _load(self) -> None:
         if path := ask_open_path(self, "Use a saved mapping", _FILTER):
             work = partial(read_mapping, path)
-            self._workspace.runner.start(Lane.FILE, work, self._session.set_mapping, owner=self)
+            self.workspace.runner.start(Lane.FILE, work, self._session.set_mapping, owner=self)

@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.engine.script import Script
@@ -16,11 +16,12 @@ from eps_gui import theme
 from eps_gui.design.fields import share_field
 from eps_gui.human.session import Session
 from eps_gui.runner import Lane
-from eps_gui.widgets.buttons import button
+from eps_gui.widgets.buttons import button, check_box
 from eps_gui.widgets.chart_view import ChartView
 from eps_gui.widgets.choices import Choice, Segments
 from eps_gui.widgets.labels import Label, tooltip
 from eps_gui.widgets.layouts import column, row
+from eps_gui.widgets.tab import Tab
 from eps_gui.widgets.table_view import TableView
 from eps_gui.workspace import Watch
 
@@ -49,27 +50,24 @@ class _Digest(NamedTuple):
     outcome: str
 
 
-class ResultsPage(QWidget):
+class ResultsPage(Tab):
     def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._session, self._workspace = session, session.workspace
+        super().__init__(session.workspace, parent)
+        self._session = session
         self._digest: _Digest | None = None
         self.person = Choice("Whose results")
         self.chart_choice = Choice("Chart")
-        self.overlay = QCheckBox("Show in Results tab")
-        self.overlay.setAccessibleName("Show in Results tab")
-        self.overlay.setToolTip(tooltip("Lay everyone's mean scores over the simulation's bars."))
-        self.overlay.setChecked(session.overlaid)
+        tip = "Lay everyone's mean scores over the simulation's bars."
+        self.overlay = check_box("Show in Results tab", tip, checked=session.overlaid)
         self.replay_button = button("Replay in Network", self._replay_chosen)
-        self.chart = ChartView(self._workspace, "People's results", titled=False)
+        self.chart = ChartView(self.workspace, "People's results", titled=False)
         self.table_choice = Segments("Table", _TABLES)
         self.outcome = Label(wrap=True)
         self.criterion = share_field("Criterion")
         self.criterion.set_value(session.criterion)
-        self.criterion.setToolTip(
-            tooltip("The share correct that passes a test. No log states it.")
-        )
-        self.table = TableView(self._workspace, "People's results as a table")
+        tip = "The share correct that passes a test. No log states it."
+        self.criterion.setToolTip(tooltip(tip))
+        self.table = TableView(self.workspace, "People's results as a table")
         self._lay_out()
         self.person.chosen.connect(self.refresh)
         self.chart_choice.chosen.connect(self._show_chart)
@@ -78,6 +76,7 @@ class ResultsPage(QWidget):
         self.criterion.committed.connect(session.set_criterion)
         self.criterion.complained.connect(self._complain)
         self.table.row_activated.connect(self._replay_row)
+        self.follow(session.changed, session.criterion_changed)
 
     def _lay_out(self) -> None:
         choices = (Label("Show"), self.person, self.chart_choice)
@@ -86,7 +85,7 @@ class ResultsPage(QWidget):
         column(top, (self.chart, 7), middle, (self.table, 3), on=self, gap=theme.GAP)
 
     def refresh(self) -> None:
-        data, runner = self._session.data, self._workspace.runner
+        data, runner = self._session.data, self.workspace.runner
         self._show(None)
         if data is None:
             runner.drop(self)
@@ -100,11 +99,11 @@ class ResultsPage(QWidget):
         tip = "Drive the model with this person's own trials and choices, and watch it learn."
         self.replay_button.setToolTip(tooltip(tip if is_log else "A summary has no trials."))
         work = partial(_digested, self._session.judged(data), person)
-        runner.start(Lane.VIEW, work, self._show, key=self, owner=self)
+        runner.start(Lane.VIEW, work, self._show, key=self)
 
     def _complain(self, text: str) -> None:
         if text:
-            self._workspace.say(f"Criterion: {text}", "error")
+            self.workspace.say(f"Criterion: {text}", "error")
 
     def _show(self, digest: _Digest | None) -> None:
         self._digest = digest
@@ -148,16 +147,16 @@ class ResultsPage(QWidget):
         return Person(group, table["participant"].iloc[row])
 
     def _replay(self, person: Person) -> None:
-        data, experiment = self._session.data, self._workspace.document.experiment_if(Experiment)
+        data, experiment = self._session.data, self.document.experiment_if(Experiment)
         if data is None or experiment is None:
             return
 
         def watch(script: Script) -> None:
             group = group_in(experiment, person.group)
-            self._workspace.watch(Watch(group, script=script, label=data.label(person)))
+            self.workspace.watch(Watch(group, script=script, label=data.label(person)))
 
         work = partial(script_for, data, person, experiment)
-        self._workspace.runner.start(Lane.VIEW, work, watch, key=self.replay_button, owner=self)
+        self.workspace.runner.start(Lane.VIEW, work, watch, key=self.replay_button)
 
 
 def _digested(data: HumanData, person: Person | None) -> _Digest:

@@ -13,8 +13,6 @@ from eps_core.human.loading import Reading, try_import
 from eps_gui.runner import Lane
 from eps_gui.workspace import Workspace
 
-OVERLAY = "human"
-
 
 class Session(QObject):
     """`data` is None from the moment that the files or the mapping change, until they are read."""
@@ -57,9 +55,7 @@ class Session(QObject):
 
     def set_overlaid(self, overlaid: bool) -> None:
         self.overlaid = overlaid
-        self.workspace.set_overlay(
-            OVERLAY, self.judged(self.data) if overlaid and self.data else None
-        )
+        self.workspace.set_people(self.judged(self.data) if overlaid and self.data else None)
 
     def judged(self, data: HumanData) -> HumanData:
         return data if data.criterion == self.criterion else replace(data, criterion=self.criterion)
@@ -72,7 +68,6 @@ class Session(QObject):
             partial(self._finish, new),
             key=self,
             label="Importing",
-            owner=self,
             on_stopped=partial(self._show, None, "The import was stopped.", False),
         )
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMenu, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from eps_core.base.jobs import Job
 from eps_core.export.fit import write_fit
@@ -25,7 +25,7 @@ from eps_gui.widgets.choices import Segments
 from eps_gui.widgets.exporting import start_export
 from eps_gui.widgets.file_dialogs import ask_folder, ask_open_paths
 from eps_gui.widgets.labels import ElidedLabel, Label
-from eps_gui.widgets.layouts import column, row
+from eps_gui.widgets.layouts import USUAL_MARGINS, column, row
 from eps_gui.widgets.tab import Tab
 from eps_gui.workspace import Workspace
 
@@ -49,7 +49,6 @@ class HumanDataTab(Tab):
         super().__init__(workspace)
         self.session = Session(workspace, self)
         self._pages: dict[str, Page] = {}
-        self._behind_pages: set[str] = set()
         self.setAcceptDrops(True)
         self.first_button = button("Import data…", self.ask_to_import, role="primary")
         self.steps = Segments("Step", _STEPS)
@@ -66,18 +65,14 @@ class HumanDataTab(Tab):
         more = icon_button("more", "Export or close these data", self.menu)
         row(self.steps, (self.overview, 1), self.import_button, more, on=self._bar)
         column(self._bar, (self._stack, 1), on=self, gap=theme.GAP, margins=(theme.MARGIN,) * 4)
-        self.steps.chosen.connect(self.invalidate)
-        self.session.changed.connect(partial(self._mark, *_STEPS))
-        self.session.criterion_changed.connect(partial(self._mark, "results"))
+        self.follow(self.steps.chosen, self.session.changed)
         self.session.read.connect(self._go_on)
-        self.document.changed.connect(self._follow_document)
         QTimer.singleShot(_PAUSE_MS, self, self._build_a_page)
 
     def page(self, name: str) -> Page:
         if name not in self._pages:
             self._pages[name] = _PAGES[name](self.session, self._stack)
             self._stack.addWidget(self._pages[name])
-            self._behind_pages.add(name)
         return self._pages[name]
 
     def ask_to_import(self) -> None:
@@ -95,13 +90,9 @@ class HumanDataTab(Tab):
         if not session.paths:
             self._stack.setCurrentIndex(0)
             return
-        name = self.steps.value
         if self.first_button.hasFocus():  # it is about to go, and Qt would pass the focus to Live
             self.import_button.setFocus()
-        self._stack.setCurrentWidget(self.page(name))
-        if name in self._behind_pages:
-            self._behind_pages.remove(name)
-            self.page(name).refresh()
+        self._stack.setCurrentWidget(self.page(self.steps.value))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(_data_files(event)))
@@ -122,20 +113,11 @@ class HumanDataTab(Tab):
         text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         text.setFixedWidth(520)
         text.setMinimumHeight(text.heightForWidth(520))
-        layout = QVBoxLayout(page)
-        layout.setSpacing(2 * theme.GAP)
-        layout.addStretch(2)
+        layout = column((None, 2), on=page, gap=2 * theme.GAP, margins=USUAL_MARGINS)
         for widget in (Label("Human data", "title"), text, self.first_button):
             layout.addWidget(widget, 0, Qt.AlignmentFlag.AlignHCenter)
         layout.addStretch(3)
         return page
-
-    def _mark(self, *names: str) -> None:
-        self._behind_pages.update(names)
-        self.invalidate()
-
-    def _follow_document(self) -> None:
-        self._mark("fit")
 
     def _go_on(self, new: bool) -> None:
         """A known layout that raised no doubts needs no checking."""

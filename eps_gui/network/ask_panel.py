@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eps_core.equivalence.models.display import Explanation
 from eps_core.equivalence.replay.derivation_table import derivation_table
@@ -17,8 +17,12 @@ from eps_gui.network.rich_text import RichText, answers_html
 from eps_gui.widgets.buttons import button, icon_button
 from eps_gui.widgets.choices import Choice
 from eps_gui.widgets.labels import ElidedLabel, Label
+from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.table_view import copy_table
 from eps_gui.workspace import Workspace
+
+_CLICK_A_SET = "Now click any clip of the set to choose from."
+_CLICK_A_SAMPLE = "Click a clip for another sample."
 
 
 class Question(NamedTuple):
@@ -44,29 +48,19 @@ class AskPanel(QWidget):
         self.table = RichText("The network's answers")
         self.table.setFixedHeight(192)
         self.sample.chosen.connect(self._offer_sets)
-        self._lit_label = Label("Draw")
-
-        row = QHBoxLayout()
-        row.setSpacing(theme.GAP)
-        labels = (Label("Sample"), Label("against"), self._lit_label)
-        for label, choice in zip(labels, (self.sample, self.set, self.lit), strict=True):
-            row.addWidget(label)
-            row.addWidget(choice)
+        for choice in (self.sample, self.set, self.lit):
             choice.chosen.connect(self.asked)
-        row.addWidget(self.hint, 1)
-        row.addWidget(button("Copy table", self.copy, role="flat"))
-        row.addWidget(icon_button("close", "Back to the trial (Esc)", self.closed.emit))
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
-        layout.addLayout(row)
-        layout.addWidget(self.table)
+        self._lit_label = Label("Draw")
+        asked = (Label("Sample"), self.sample, Label("against"), self.set)
+        copy = button("Copy table", self.copy, role="flat")
+        close = icon_button("close", "Back to the trial (Esc)", self.closed.emit)
+        top = row(*asked, self._lit_label, self.lit, (self.hint, 1), copy, close, gap=theme.GAP)
+        column(top, self.table, on=self, gap=4)
 
     @property
     def question(self) -> Question | None:
-        return (
-            Question(self.sample.value, self.set.value, self.lit.value) if self.set.value else None
-        )
+        sample, letter = self.sample.value, self.set.value
+        return Question(sample, letter, self.lit.value) if letter else None
 
     def offer(self, played: Replay) -> None:
         clips, derivation = played.script.clips, played.derivation
@@ -84,10 +78,8 @@ class AskPanel(QWidget):
         """With no set it is the farthest, until the next click names one."""
         self.sample.set_value(sample)
         self._offer_sets()
-        sets = self._clips.sets
-        farthest = (
-            sets[0] if 2 * sets.index(Stimulus.parse(sample).letter) >= len(sets) else sets[-1]
-        )
+        sets, letter = self._clips.sets, Stimulus.parse(sample).letter
+        farthest = sets[0] if 2 * sets.index(letter) >= len(sets) else sets[-1]
         self.set.set_value(comparison_set or farthest)
         self._expect_set(not comparison_set)
 
@@ -114,8 +106,4 @@ class AskPanel(QWidget):
 
     def _expect_set(self, expected: bool) -> None:
         self._wants_set = expected
-        self.hint.setText(
-            "Now click any clip of the set to choose from."
-            if expected
-            else "Click a clip for another sample."
-        )
+        self.hint.setText(_CLICK_A_SET if expected else _CLICK_A_SAMPLE)

@@ -27,7 +27,7 @@ from eps_gui.widgets.labels import tooltip
 
 ZOOM_STEP = 1.25
 _ZOOMS = (0.5, 20.0)
-_PANS = {
+_PANS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (1, 0),
     Qt.Key.Key_Right: (-1, 0),
     Qt.Key.Key_Up: (0, 1),
@@ -49,6 +49,7 @@ class Canvas(QWidget):
         self._dragged = self._keyboard_focus = False
         self.setAccessibleName("Memory network")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(280, 180)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMouseTracking(True)
@@ -67,13 +68,8 @@ class Canvas(QWidget):
     def scene(self) -> Scene | None:
         if self.frame is None:
             return None
-        made_from = (
-            self.frame,
-            self.view,
-            Style(dark=theme.is_dark()),
-            self.width(),
-            self.height(),
-        )
+        style = Style(dark=theme.is_dark())
+        made_from = (self.frame, self.view, style, self.width(), self.height())
         if not self._composed or self._composed[0] != made_from:
             self._composed = (made_from, compose(*made_from))
         return self._composed[1]
@@ -102,18 +98,15 @@ class Canvas(QWidget):
             return ""
         if name := scene.clip_at(x, y):
             meaning = stimulus_meaning(name, self.frame.stimuli)
-            hint = (
-                "Click it to ask the network, or drag it." if self.frame.t else "Drag to move it."
-            )
-            return f"{name}: {meaning}\n{hint}" if meaning else f"{name}\n{hint}"
+            about = f"{name}: {meaning}" if meaning else name
+            if self.frame.t:
+                return f"{about}\nClick it to ask the network, or drag it."
+            return f"{about}\nDrag to move it."
         link = scene.link_at(x, y)
         return describe_link(self.frame, *link) if link else ""
 
     def sizeHint(self) -> QSize:
         return QSize(640, 400)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(280, 180)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme.colours()
@@ -152,10 +145,8 @@ class Canvas(QWidget):
         if scene is None:
             return
         if self._pressed is None:
-            over = scene.clip_at(here.x(), here.y())
-            self.setCursor(
-                Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.ArrowCursor
-            )
+            over, shape = scene.clip_at(here.x(), here.y()), Qt.CursorShape
+            self.setCursor(shape.PointingHandCursor if over else shape.ArrowCursor)
             return
         shift = here - self._pressed
         if not self._dragged and shift.manhattanLength() < QApplication.startDragDistance():
@@ -177,7 +168,7 @@ class Canvas(QWidget):
         self.zoom_by(ZOOM_STEP ** (event.angleDelta().y() / 120), event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        pan = next((shift for key, shift in _PANS.items() if key == event.key()), None)
+        pan = _PANS.get(event.key())
         if pan and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.pan_by(40 * pan[0], 40 * pan[1])
         else:

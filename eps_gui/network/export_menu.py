@@ -1,24 +1,19 @@
 """Saving what the Network tab shows."""
 
-from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QMenu
 
-from eps_core.equivalence.replay.frame import Frame, Viewing
 from eps_core.equivalence.replay.playback import Playback
 from eps_core.export.animation import storyboard, write_gif
 from eps_core.figures.chart import file_safe
 from eps_core.figures.network.chart import frame_chart
-from eps_core.figures.render import FORMATS, chart_bytes, save_chart
+from eps_core.figures.render import FORMATS, save_chart
 from eps_core.figures.style import Style
 from eps_core.files.tables.network import link_table, write_network
 from eps_gui.network.canvas import Canvas
-from eps_gui.runner import Lane
-from eps_gui.widgets.exporting import start_export
+from eps_gui.widgets.exporting import copy_image, save_file, start_export
 from eps_gui.widgets.file_dialogs import ask_save_path
 from eps_gui.widgets.table_view import copy_table
 from eps_gui.workspace import Workspace
@@ -46,13 +41,15 @@ class ExportMenu(QMenu):
 
     def save_frame(self, suffix: str) -> None:
         frame, view, style = self._canvas.frame, self._canvas.view, self._style
-        if frame and (path := self._ask("Save frame", _moment_name(frame), suffix)):
-            self._write(path, lambda: save_chart(frame_chart(frame, view), path, style))
+        if frame and (path := self._ask("Save frame", f"{frame.title} {frame.heading}", suffix)):
+            chart = partial(frame_chart, frame, view)
+            save_file(self._workspace, lambda: save_chart(chart(), path, style), path)
 
     def save_network(self, suffix: str) -> None:
         frame, semicolons = self._canvas.frame, self._workspace.export_options.decimal_comma
-        if frame and (path := self._ask("Save network", _moment_name(frame), suffix)):
-            self._write(path, partial(write_network, frame.network, path, semicolons))
+        if frame and (path := self._ask("Save network", f"{frame.title} {frame.heading}", suffix)):
+            write = partial(write_network, frame.network, path, semicolons)
+            save_file(self._workspace, write, path)
 
     def save_animation(self, phase_only: bool) -> None:
         playback, frame, view = self.playback, self._canvas.frame, self._canvas.view
@@ -66,13 +63,9 @@ class ExportMenu(QMenu):
             start_export(self._workspace, work, path)
 
     def copy_image(self) -> None:
-        def paste(image: QImage) -> None:
-            QApplication.clipboard().setImage(image)
-            self._workspace.say("Copied the frame as an image.")
-
         if frame := self._canvas.frame:
-            work = partial(_image_of, frame, self._canvas.view, self._style)
-            self._workspace.runner.start(Lane.DRAW, work, paste, key="clipboard", owner=self)
+            chart = partial(frame_chart, frame, self._canvas.view)
+            copy_image(self._workspace, chart, "frame", self)
 
     def copy_data(self) -> None:
         if frame := self._canvas.frame:
@@ -89,19 +82,5 @@ class ExportMenu(QMenu):
 
     def _ask(self, title: str, name: str, suffix: str) -> Path | None:
         kind = "GraphML" if suffix == "graphml" else suffix.upper()
-        return ask_save_path(
-            self._canvas, title, f"{file_safe(name)}.{suffix}", f"{kind} (*.{suffix})"
-        )
-
-    def _write(self, path: Path, work: Callable[[], object]) -> None:
-        workspace = self._workspace
-        workspace.runner.start(Lane.FILE, work, lambda _: workspace.say(f"Saved {path}"))
-
-
-def _moment_name(frame: Frame) -> str:
-    return f"{frame.title} {frame.heading}"
-
-
-def _image_of(frame: Frame, view: Viewing, style: Style) -> QImage:
-    style = replace(style, dpi=min(style.dpi, 600))
-    return QImage.fromData(chart_bytes(frame_chart(frame, view), "png", style))
+        filters = f"{kind} (*.{suffix})"
+        return ask_save_path(self._canvas, title, f"{file_safe(name)}.{suffix}", filters)

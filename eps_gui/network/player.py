@@ -64,17 +64,14 @@ class Player(QObject):
             if self.t != before:
                 self.moved.emit()
 
-    def destination(self, landmark: Landmark, forward: bool) -> int | None:
-        if not self.timeline:
-            return None
-        return (self.timeline.after if forward else self.timeline.before)(self.t, landmark)
-
     def jump(self, landmark: Landmark, forward: bool = True) -> None:
         """Trials and errors are there to be looked at, so going to one pauses."""
         if landmark in ("trial", "error"):
             self.pause()
-        if (t := self.destination(landmark, forward)) is not None:
-            self.seek(t)
+        if self.timeline:
+            find = self.timeline.after if forward else self.timeline.before
+            if (t := find(self.t, landmark)) is not None:
+                self.seek(t)
 
     def toggle(self) -> None:
         if self.playing:

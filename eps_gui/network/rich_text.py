@@ -48,10 +48,7 @@ class RichText(QTextBrowser):
 
 def trial_html(frame: Frame) -> str:
     inks = _inks()
-    parts = [
-        f"<div><b>{escape(frame.heading)}</b></div>",
-        _paragraph(escape(frame.situation)),
-    ]
+    parts = [f"<div><b>{escape(frame.heading)}</b></div>", _paragraph(escape(frame.situation))]
     if frame.chances:
         parts.append(_chances(frame, inks))
     if frame.outcome:

@@ -56,9 +56,8 @@ class Scrubber(QAbstractSlider):
         visit, block = self._timeline.visit_at(t), self._timeline.block_at(t)
         lines = [visit.caption]
         if block.trials:
-            lines.append(
-                f"Block {block.block}: {block.correct} of {block.trials} correct (the bar)"
-            )
+            score = f"{block.correct} of {block.trials} correct"
+            lines.append(f"Block {block.block}: {score} (the bar)")
         if visit.criterion is not None:
             lines.append(f"Criterion: {percent(round(visit.criterion, 3))} (the dotted line)")
         return "\n".join(lines)
@@ -89,10 +88,10 @@ class Scrubber(QAbstractSlider):
         if isinstance(event, QHelpEvent):
             QToolTip.showText(event.globalPos(), tooltip(self.describe(event.pos().x())), self)
             return True
-        if event.type() == QEvent.Type.KeyPress and not _is_tab(event):
-            event.ignore()  # the tab has keys for trials, blocks and phases
-            return False
         return super().event(event)
+
+    def keyPressEvent(self, event: QEvent) -> None:
+        event.ignore()  # the tab has keys for trials, blocks and phases
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -142,7 +141,3 @@ class Scrubber(QAbstractSlider):
             name = metrics.elidedText(name, elide, room)
             painter.setPen(QColor(colours.muted))
             painter.drawText(QPointF(left + 1, _NAMES - 6), name)
-
-
-def _is_tab(event: QEvent) -> bool:
-    return event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)  # type: ignore[attr-defined]

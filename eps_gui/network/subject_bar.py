@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eps_core.base.numbers import parse_count
 from eps_core.base.problems import InputError
@@ -16,6 +16,7 @@ from eps_gui import theme
 from eps_gui.runner import Lane
 from eps_gui.widgets.choices import Choice
 from eps_gui.widgets.labels import Label, tooltip
+from eps_gui.widgets.layouts import row
 from eps_gui.widgets.number_field import NumberField
 from eps_gui.workspace import Watch, Workspace
 
@@ -26,6 +27,10 @@ _WHO = {
     "number": "Participant",
     "mean": "Mean of all",
 }
+_WHO_TIP = (
+    "Best and worst go by mastering training, then by test accuracy. The typical participant is "
+    "nearest the median in accuracy and in trials to criterion."
+)
 
 
 @dataclass(frozen=True)
@@ -50,12 +55,7 @@ class SubjectBar(QWidget):
         self._awaited = self._by_default = True  # a pick that waits for the run to end
         self.group = Choice("Group")
         self.who = Choice("Whose network", _WHO)
-        self.who.setToolTip(
-            tooltip(
-                "Best and worst go by mastering training, then by test accuracy. The typical "
-                "participant is nearest the median in accuracy and in trials to criterion."
-            )
-        )
+        self.who.setToolTip(tooltip(_WHO_TIP))
         self.number = NumberField("Participant number", self._parse, str, digits=5)
         self.number.setToolTip(tooltip("Type any participant's number, as in the results."))
         self.number.set_value(1)
@@ -68,12 +68,8 @@ class SubjectBar(QWidget):
         self.number.complained.connect(self._complain)
         for choice in (self.group, self.who, self.phase):
             choice.setMinimumWidth(90)  # long names must not widen the window
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(theme.GAP)
-        row.addWidget(self._group_label)
-        for widget in (self.group, self.who, self.number, self._phase_label, self.phase):
-            row.addWidget(widget)
+        whose = (self._group_label, self.group, self.who, self.number)
+        row(*whose, self._phase_label, self.phase, on=self, gap=theme.GAP)
 
     @property
     def subject(self) -> Subject:
@@ -119,8 +115,7 @@ class SubjectBar(QWidget):
 
     def follow(self) -> None:
         """Offer what the experiment and its results now hold."""
-        experiment = self._workspace.document.experiment
-        assert isinstance(experiment, Experiment)
+        experiment = self._workspace.document.experiment_as(Experiment)
         self.group.set_options(dict(enumerate(group.name for group in experiment.groups)))
         names = phase_names(experiment.phases_of(self.group.value))
         first = not self.phase.count()
@@ -138,8 +133,8 @@ class SubjectBar(QWidget):
         self._rank()
 
     def _rank(self) -> None:
-        workspace, results = self._workspace, self._workspace.results
-        if not isinstance(results, Results) or workspace.provisional or workspace.stale:
+        workspace, results = self._workspace, self._workspace.results_if(Results)
+        if results is None or workspace.provisional or workspace.stale:
             workspace.runner.drop(self)
             self._ranked, self._notable = None, {}
             if not self._awaited and self.who.value in PICKS:
@@ -147,7 +142,7 @@ class SubjectBar(QWidget):
         elif (group := results.groups[self.group.value]) is not self._ranked:
             self._ranked, self._notable = group, {}
             work = partial(notable_participants, group)
-            workspace.runner.start(Lane.VIEW, work, self._take_ranks, key=self, owner=self)
+            workspace.runner.start(Lane.VIEW, work, self._take_ranks, key=self)
         elif self._notable:
             self._settle()
 
@@ -178,10 +173,9 @@ class SubjectBar(QWidget):
         self.changed.emit()
 
     def _parse(self, text: str) -> int:
-        experiment, number = self._workspace.document.experiment, parse_count(text)
-        assert isinstance(experiment, Experiment)
-        if not 1 <= number <= experiment.participants:
-            raise InputError(f"Give a participant's number from 1 to {experiment.participants:,}.")
+        most = self._workspace.document.experiment_as(Experiment).participants
+        if not 1 <= (number := parse_count(text)) <= most:
+            raise InputError(f"Give a participant's number from 1 to {most:,}.")
         return number
 
     def _complain(self, text: str) -> None:

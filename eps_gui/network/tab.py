@@ -5,21 +5,19 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent, QHideEvent, QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from eps_core.base.jobs import Job, Progress
 from eps_core.base.problems import InputError, errors_in
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.models.display import Explanation
-from eps_core.equivalence.replay import participant as replay
 from eps_core.equivalence.replay.frame import Frame, Viewing
+from eps_core.equivalence.replay.participant import needs_compiling
 from eps_core.equivalence.replay.playback import (
     Playback,
     mean_frame,
     participant_playback,
     person_playback,
 )
-from eps_core.equivalence.replay.timeline import Landmark
 from eps_core.equivalence.stimuli import Stimulus
 from eps_core.figures.chart import Chart
 from eps_core.figures.network.chart import frame_chart
@@ -34,18 +32,14 @@ from eps_gui.network.transport import Transport
 from eps_gui.network.view_options import ViewOptions
 from eps_gui.runner import Lane
 from eps_gui.widgets.buttons import button
+from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.tab import Tab
 from eps_gui.workspace import Workspace
 
 COMPILING = "Compiling the replay (first use only)…"
 _PANEL_WIDTH = 310
 _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
-_LOAD, _FRAME = "network-load", "network-frame"
-_LANDMARKS: dict[int, Landmark] = {
-    Qt.Key.Key_B: "block",
-    Qt.Key.Key_P: "phase",
-    Qt.Key.Key_E: "error",
-}
+_LOAD, _FRAME, _MODEL = "network-load", "network-frame", "network-model"
 
 
 class NetworkTab(Tab):
@@ -72,23 +66,10 @@ class NetworkTab(Tab):
         self.asking = AskPanel(workspace)
         self.asking.hide()
         self.transport = Transport(self.player)
-
-        top = QHBoxLayout()
-        top.addWidget(self.subjects)
-        top.addStretch()
-        top.addWidget(self.ask_button)
-        top.addWidget(save)
-        middle = QHBoxLayout()
-        middle.addWidget(self.canvas, 1)
-        middle.addWidget(self.panel)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(theme.MARGIN, theme.GAP, theme.MARGIN, theme.GAP)
-        layout.setSpacing(6)
-        layout.addLayout(top)
-        layout.addWidget(self.options)
-        layout.addLayout(middle, 1)
-        layout.addWidget(self.asking)
-        layout.addWidget(self.transport)
+        top = row(self.subjects, None, self.ask_button, save)
+        middle = row((self.canvas, 1), self.panel)
+        parts = (top, self.options, (middle, 1), self.asking, self.transport)
+        column(*parts, on=self, gap=6, margins=(theme.MARGIN, theme.GAP, theme.MARGIN, theme.GAP))
         self.setFocusProxy(self.canvas)
         self.setProperty("offersChart", True)
 
@@ -107,9 +88,7 @@ class NetworkTab(Tab):
         self._wanted_group = self.document.group
 
     def refresh(self) -> None:
-        experiment = self.document.experiment
-        if not isinstance(experiment, Experiment):
-            return
+        experiment = self.document.experiment_as(Experiment)
         if self.player.touched:
             self.subjects.keep_participant()
         if self._wanted_group is not None:
@@ -121,10 +100,6 @@ class NetworkTab(Tab):
         self.subjects.follow()
         subject, view = self.subjects.subject, self.canvas.view
         self.transport.setVisible(subject.mean_after is None)
-        if subject.person and subject.person.experiment:
-            experiment = subject.person.experiment
-        model = experiment.model_of(_group_in(experiment, subject))
-        self.options.enhancement.setVisible(model.display.enhanced is not None)
         drawn_as = None if subject.mean_after is None else (view.layout, view.enhancement)
         if (experiment, subject, drawn_as) != self._loaded:
             self._loaded = (experiment, subject, drawn_as)
@@ -140,10 +115,14 @@ class NetworkTab(Tab):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         player, key, canvas = self.player, Qt.Key, self.canvas
+        forward = not event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         actions: dict[int, Callable[[], object]] = {
             key.Key_Space: player.toggle,
             key.Key_Right: partial(player.jump, "trial"),
             key.Key_Left: partial(player.jump, "trial", False),
+            key.Key_B: partial(player.jump, "block", forward),
+            key.Key_P: partial(player.jump, "phase", forward),
+            key.Key_E: partial(player.jump, "error", forward),
             key.Key_Home: partial(player.seek, 0),
             key.Key_End: partial(player.seek, self.transport.scrubber.maximum()),
             key.Key_Plus: partial(canvas.zoom_by, ZOOM_STEP),
@@ -152,11 +131,8 @@ class NetworkTab(Tab):
             key.Key_F: canvas.fit,
             key.Key_Escape: partial(self.ask_button.setChecked, False),
         }
-        if event.modifiers() & _COMMAND_KEYS:
-            super().keyPressEvent(event)
-        elif landmark := _LANDMARKS.get(event.key()):
-            player.jump(landmark, not event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        elif action := actions.get(event.key()):
+        action = actions.get(event.key())
+        if action and not event.modifiers() & _COMMAND_KEYS:
             action()
         else:
             super().keyPressEvent(event)
@@ -186,7 +162,10 @@ class NetworkTab(Tab):
 
     def _load(self, experiment: Experiment, subject: Subject) -> None:
         runner = self.workspace.runner
-        start = partial(runner.start, key=_LOAD, owner=self, on_error=self._refuse)
+        start = partial(runner.start, key=_LOAD, owner=self, on_error=self._show_nothing)
+        enhances = partial(_enhances, experiment, subject.group)
+        offer = self.options.enhancement.setVisible
+        runner.start(Lane.VIEW, enhances, offer, key=_MODEL, live=True, owner=self)
         if not subject.person and (errors := errors_in(self.document.problems)):
             runner.drop(_LOAD)
             self._show_nothing(f"This experiment cannot run yet.\n{errors[0].message}")
@@ -198,16 +177,9 @@ class NetworkTab(Tab):
         else:
             if self.playback or not self.canvas.frame:
                 self._show_nothing("Averaging the networks…")
-            work_out = partial(
-                mean_frame, experiment, subject.group, subject.mean_after, self.canvas.view
-            )
-            start(
-                Lane.LONG,
-                work_out,
-                self._show_frame,
-                label="Averaging networks",
-                on_stopped=self._stop,
-            )
+            view, label = self.canvas.view, "Averaging networks"
+            average = partial(mean_frame, experiment, subject.group, subject.mean_after, view)
+            start(Lane.LONG, average, self._show_frame, label=label, on_stopped=self._stop)
 
     def _take(self, playback: Playback | None) -> None:
         self.playback = self.export_menu.playback = playback
@@ -241,16 +213,13 @@ class NetworkTab(Tab):
         if not self.ask_button.isChecked():
             self.panel.show_html(partial(trial_html if self.playback else mean_html, frame))
 
-    def _show_nothing(self, why: str) -> None:
+    def _show_nothing(self, why: str | InputError) -> None:
         self._take(None)
-        self.canvas.show_frame(None, why)
+        self.canvas.show_frame(None, str(why))
         self.panel.show_html(str)
 
     def _show_progress(self, progress: Progress) -> None:
         self._show_nothing(progress.message)
-
-    def _refuse(self, error: InputError) -> None:
-        self._show_nothing(str(error))
 
     def _stop(self) -> None:
         self._loaded = None
@@ -271,17 +240,16 @@ class NetworkTab(Tab):
             self.asking.take_click(clip)
 
 
-def _group_in(experiment: Experiment, subject: Subject) -> int:
-    """A person may bring an experiment of their own, with fewer groups."""
-    return min(subject.group, len(experiment.groups) - 1)
+def _enhances(experiment: Experiment, group: int) -> bool:
+    """For a worker, since a model's display imports its kernels."""
+    return experiment.model_of(group).display.enhanced is not None
 
 
 def _playback_of(experiment: Experiment, subject: Subject) -> Job[Playback]:
-    if replay.needs_compiling(experiment.model_of(_group_in(experiment, subject))):
+    if needs_compiling(experiment.model_of(subject.group)):
         yield Progress(0.0, COMPILING)
     if person := subject.person:
-        name = person.label or "Person"
-        return person_playback(person.script, name, experiment, _group_in(experiment, subject))
+        return person_playback(person.script, person.label or "Person", experiment, subject.group)
     return participant_playback(experiment, subject.participant, subject.group)
 
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from eps_core.equivalence.replay.timeline import Landmark
 from eps_gui import theme
@@ -12,6 +12,7 @@ from eps_gui.network.scrubber import Scrubber
 from eps_gui.widgets.buttons import button, icon_button
 from eps_gui.widgets.choices import Choice
 from eps_gui.widgets.labels import ElidedLabel, Label, tooltip
+from eps_gui.widgets.layouts import column, row
 
 _KEYS: dict[Landmark, tuple[str, str]] = {
     "trial": ("←", "→"),
@@ -36,23 +37,15 @@ class Transport(QWidget):
         self.scrubber = Scrubber()
         self.scrubber.sought.connect(player.seek)
 
-        row = QHBoxLayout()
-        row.setSpacing(0)
-        row.addWidget(self.play)
-        row.addSpacing(theme.GAP)
-        row.addWidget(self.speed)
+        line = row(self.play, self.speed, gap=0)
+        line.insertSpacing(1, theme.GAP)
         for landmark in _KEYS:
-            row.addSpacing(14)
-            row.addWidget(self._jump_button(landmark, False))
-            row.addWidget(Label(landmark.capitalize()))
-            row.addWidget(self._jump_button(landmark, True))
-        row.addSpacing(theme.GAP)
-        row.addWidget(self.position, 1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
-        layout.addLayout(row)
-        layout.addWidget(self.scrubber)
+            back, on = self._jump_button(landmark, False), self._jump_button(landmark, True)
+            line.addSpacing(14)
+            line.addLayout(row(back, Label(landmark.capitalize()), on))
+        line.addSpacing(theme.GAP)
+        line.addWidget(self.position, 1)
+        column(line, self.scrubber, on=self, gap=4)
         # After a click here the arrow keys step through trials, and do not roam among buttons.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.play.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -75,11 +68,10 @@ class Transport(QWidget):
     def _jump_button(self, landmark: Landmark, forward: bool) -> QToolButton:
         name = f"{'Next' if forward else 'Previous'} {landmark}"
         action = partial(self._player.jump, landmark, forward)
-        made = self.jumps[landmark, forward] = icon_button(
-            "right" if forward else "left", name, action
-        )
+        made = icon_button("right" if forward else "left", name, action)
         made.setToolTip(tooltip(f"{name} ({_KEYS[landmark][forward]})"))
         made.setAutoRepeat(True)
+        self.jumps[landmark, forward] = made
         return made
 
     def _show_state(self) -> None:

@@ -3,11 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QSlider,
-    QWidget,
-)
+from PySide6.QtWidgets import QSlider, QWidget
 
 from eps_core.base.wording import brief
 from eps_core.equivalence.models.display import Weight
@@ -17,8 +13,19 @@ from eps_gui.network.canvas import ZOOM_STEP, Canvas
 from eps_gui.widgets.buttons import button, icon_button
 from eps_gui.widgets.choices import Choice, Segments
 from eps_gui.widgets.labels import ElidedLabel, tooltip
+from eps_gui.widgets.layouts import row
 
 _NOTCHES = 100
+_PICTURES = {"columns": "Columns", "force": "Clusters", "heat-map": "Heat map"}
+_ENHANCEMENTS = {
+    "tests": "Enhanced in tests",
+    "before": "Before enhancement",
+    "after": "After enhancement",
+}
+_ENHANCEMENT_TIP = (
+    "This model spreads what it has learned through the network before a test. "
+    "Show the network before that, after it, or as each trial uses it."
+)
 
 
 class ViewOptions(QWidget):
@@ -29,10 +36,7 @@ class ViewOptions(QWidget):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__()
         self._canvas = canvas
-        self._offered: object = None
-        self.picture = Segments(
-            "Picture", {"columns": "Columns", "force": "Clusters", "heat-map": "Heat map"}
-        )
+        self.picture = Segments("Picture", _PICTURES)
         for key, tip in (
             ("columns", "Sets are columns and classes are rows."),
             ("force", "A force layout: classes pull together as they form."),
@@ -40,20 +44,8 @@ class ViewOptions(QWidget):
         ):
             self.picture.buttons[key].setToolTip(tooltip(tip))
         self.measure = Choice("Link width", {"h": "Width: strength h", "p": "Width: probability p"})
-        self.enhancement = Choice(
-            "Enhancement",
-            {
-                "tests": "Enhanced in tests",
-                "before": "Before enhancement",
-                "after": "After enhancement",
-            },
-        )
-        self.enhancement.setToolTip(
-            tooltip(
-                "This model spreads what it has learned through the network before a test. "
-                "Show the network before that, after it, or as each trial uses it."
-            )
-        )
+        self.enhancement = Choice("Enhancement", _ENHANCEMENTS)
+        self.enhancement.setToolTip(tooltip(_ENHANCEMENT_TIP))
         self.enhancement.setMinimumWidth(90)
         self.enhancement.hide()
         self.threshold = QSlider(Qt.Orientation.Horizontal)
@@ -61,30 +53,20 @@ class ViewOptions(QWidget):
         self.threshold.setAccessibleName("Hide weak links")
         self.threshold.setFixedWidth(100)
         self.limit = ElidedLabel("Hide weak links")
+        self.limit.setFixedWidth(self.fontMetrics().horizontalAdvance("Hiding W < 0.0001") + 4)
         self.measure.setMinimumWidth(90)
         self.picture.chosen.connect(self._rearrange)
         self.enhancement.chosen.connect(self._reframe)
         self.measure.chosen.connect(self._restyle)
         self.threshold.valueChanged.connect(self._restyle)
-
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(theme.GAP)
-        for widget in (self.picture, self.enhancement, self.measure, self.threshold):
-            row.addWidget(widget)
-        self.limit.setFixedWidth(self.fontMetrics().horizontalAdvance("Hiding W < 0.0001") + 4)
-        row.addWidget(self.limit)
-        zooms = QHBoxLayout()
-        zooms.setSpacing(0)
-        zooms.addWidget(
-            icon_button("remove", "Zoom out (−)", lambda: canvas.zoom_by(1 / ZOOM_STEP))
+        zooms = row(
+            icon_button("remove", "Zoom out (−)", lambda: canvas.zoom_by(1 / ZOOM_STEP)),
+            icon_button("add", "Zoom in (+)", lambda: canvas.zoom_by(ZOOM_STEP)),
+            button("Fit", canvas.fit, "Show it all, with dragged clips back in place (F)", "flat"),
+            gap=0,
         )
-        zooms.addWidget(icon_button("add", "Zoom in (+)", lambda: canvas.zoom_by(ZOOM_STEP)))
-        zooms.addWidget(
-            button("Fit", canvas.fit, "Show it all, with dragged clips back in place (F)", "flat")
-        )
-        row.addLayout(zooms)
-        row.addStretch()
+        choices = (self.picture, self.enhancement, self.measure)
+        row(*choices, self.threshold, self.limit, zooms, None, on=self, gap=theme.GAP)
 
     def follow(self) -> None:
         """Suit the controls to the canvas's frame."""
@@ -96,16 +78,12 @@ class ViewOptions(QWidget):
         self.limit.setText(text)
         kind = frame.network.kind if frame else Weight("h", "strength")
         word = "Shade" if self.picture.value == "heat-map" else "Width"
-        if (kind, word) != self._offered:
-            self._offered = kind, word
-            own = f"{word}: {kind.name} {kind.symbol}"
-            self.measure.set_options(
-                {"h": own, "p": own if kind.bounded else f"{word}: probability p"}
-            )
-            self.measure.setEnabled(not kind.bounded)
-            tip = "h is what a link has learned. p is its share of all the links from its clip."
-            only = f"This network has only its weights {kind.symbol}."
-            self.measure.setToolTip(tooltip(only if kind.bounded else tip))
+        own = f"{word}: {kind.name} {kind.symbol}"
+        self.measure.set_options({"h": own, "p": own if kind.bounded else f"{word}: probability p"})
+        self.measure.setEnabled(not kind.bounded)
+        tip = "h is what a link has learned. p is its share of all the links from its clip."
+        only = f"This network has only its weights {kind.symbol}."
+        self.measure.setToolTip(tooltip(only if kind.bounded else tip))
 
     def _rearrange(self) -> None:
         self._canvas.fit()

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QStandardItemModel
-from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from eps_core.equivalence.design.experiment import Printed
 from eps_core.equivalence.results.selection import Selection
@@ -12,9 +12,9 @@ from eps_core.figures.marks import shorten
 from eps_core.views.equivalence.catalogue import VIEWS, View
 from eps_core.views.equivalence.groupings import GROUPINGS
 from eps_gui.theme import GAP
-from eps_gui.widgets.buttons import button
+from eps_gui.widgets.buttons import button, check_box
 from eps_gui.widgets.choices import Choice, Segments
-from eps_gui.widgets.labels import Label, tooltip
+from eps_gui.widgets.labels import Label
 from eps_gui.widgets.layouts import row
 
 
@@ -51,8 +51,8 @@ class Controls(QWidget):
         super().__init__()
         self.chooser = ViewChooser()
         self.grouping = Segments("By", {key: name.capitalize() for key, name in GROUPINGS.items()})
-        self.by_phase = _tick("Per phase", "Show a relation's tests apart, phase by phase.")
-        self.printed = _tick(
+        self.by_phase = check_box("Per phase", "Show a relation's tests apart, phase by phase.")
+        self.printed = check_box(
             "Paper's values",
             "Mark the values that the paper prints. Offered while the example is unchanged.",
         )
@@ -93,17 +93,15 @@ class Controls(QWidget):
     def choose_participant(self, series: int, number: int) -> None:
         """Whom the views of one participant show, when they are next drawn."""
         self.group.set_value(series)
-        self.participant.blockSignals(True)
-        self.participant.setValue(number)
-        self.participant.blockSignals(False)
+        with QSignalBlocker(self.participant):
+            self.participant.setValue(number)
 
     def fit(self, selection: Selection, participants: int) -> None:
         """Offer what this selection has."""
         self.chooser.offer([view for view in VIEWS.values() if view.offered(selection)])
         self.group.set_options({at: shorten(s.name, 40) for at, s in enumerate(selection.series)})
-        self.participant.blockSignals(True)
-        self.participant.setMaximum(participants)
-        self.participant.blockSignals(False)
+        with QSignalBlocker(self.participant):
+            self.participant.setMaximum(participants)
         self._repeats_tests, self._several = selection.repeats_tests, len(selection.series) > 1
         self._arrange()
 
@@ -125,10 +123,3 @@ class Controls(QWidget):
         self.group.setVisible(view.personal and self._several)
         self.participant.setVisible(view.personal)
         self.watch.setVisible(view.personal)
-
-
-def _tick(text: str, tip: str) -> QCheckBox:
-    box = QCheckBox(text)
-    box.setAccessibleName(text)
-    box.setToolTip(tooltip(tip))
-    return box

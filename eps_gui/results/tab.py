@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
 from eps_core import kinds
-from eps_core.base.problems import InputError
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.results.headings import FORMATS, TIPS, headings
 from eps_core.equivalence.results.run import Results
@@ -83,7 +82,7 @@ class ResultsTab(Tab):
         # Beside itself, a result would only be drawn twice.
         alike = self.pinned is not None and self.pinned.experiment == results.experiment
         pinned = None if alike else self.pinned
-        selection = Selection(results, pinned=pinned, people=self.workspace.overlays.get("human"))
+        selection = Selection(results, pinned=pinned, people=self.workspace.people)
         # A drag's preview has fewer participants, which must not move the choice of one.
         runs = [self.document.experiment, *(series.experiment for series in selection.series)]
         self.controls.fit(selection, max(map(kinds.participants, runs)))
@@ -120,7 +119,7 @@ class ResultsTab(Tab):
         self.table.selectionModel().currentRowChanged.connect(self._choose_row)
         self.document.loaded.connect(self._begin)
         workspace.state_changed.connect(self._explain_absence)
-        self.follow(workspace.results_changed, workspace.overlays_changed)
+        self.follow(workspace.results_changed, workspace.people_changed)
 
     def _begin(self) -> None:
         """A newly opened experiment shows its own figure."""
@@ -165,10 +164,8 @@ class ResultsTab(Tab):
             live=dragging,
             label="Averaging networks" if controls.view.slow and not dragging else "",
             owner=self,
-            on_error=self._refuse,
-            on_stopped=partial(
-                self._refuse, InputError("Stopped. Choose the view again to see it.")
-            ),
+            on_error=lambda error: self._refuse(str(error)),
+            on_stopped=partial(self._refuse, "Stopped. Choose the view again to see it."),
         )
 
     def _show_summary(self, summary: request.Summary) -> None:
@@ -193,9 +190,9 @@ class ResultsTab(Tab):
         first = GROUPINGS[shown.selection.grouping].capitalize() if shown.view.grouped else ""
         self._show_content(shown.content, first)
 
-    def _refuse(self, error: InputError) -> None:
+    def _refuse(self, why: str) -> None:
         self.shown = None
-        self._show_content(Content(why_not=str(error)))
+        self._show_content(Content(why_not=why))
 
     def _show_content(self, content: Content, label: str = "") -> None:
         chart, table, why_not = content
@@ -209,9 +206,8 @@ class ResultsTab(Tab):
 
     def _describe(self, point: Point) -> str:
         chart = self.chart.chart
-        return (
-            chart.describe(*point) if isinstance(chart, DescribedChart) and chart.describe else ""
-        )
+        describe = chart.describe if isinstance(chart, DescribedChart) else None
+        return describe(*point) if describe else ""
 
     @property
     def _lists_participants(self) -> bool:

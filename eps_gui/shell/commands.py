@@ -190,7 +190,7 @@ class Commands(QObject):
                 else:
                     menu.addAction(item.menuAction() if isinstance(item, QMenu) else item)
         for index in range(5):
-            go = partial(tabs.select_number, index)
+            go = partial(tabs.bar.setCurrentIndex, index)
             window.addAction(action(f"Tab {index + 1}", go, f"Ctrl+{index + 1}"))
 
     def _appearance_menu(self, appearance: Appearance) -> QMenu:

@@ -84,13 +84,8 @@ class NotesDialog(QDialog):
         self._document = document
         experiment = document.experiment
         self.title = QLineEdit(experiment.title)
-        self.description, self.citation = QPlainTextEdit(), QPlainTextEdit()
-        for field, text in (
-            (self.description, experiment.description),
-            (self.citation, experiment.citation),
-        ):
-            field.setPlainText(text)
-            field.setTabChangesFocus(True)
+        self.description = QPlainTextEdit(experiment.description, tabChangesFocus=True)
+        self.citation = QPlainTextEdit(experiment.citation, tabChangesFocus=True)
         self.citation.setMaximumHeight(80)
         self.setWindowTitle("About this experiment")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -15,10 +15,11 @@ from PySide6.QtGui import (
     QTextFrameFormat,
     QTextTable,
 )
-from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from eps_core.base.resources import resource
 from eps_gui import theme
+from eps_gui.widgets.layouts import USUAL_MARGINS, column, row
 
 _FIRST = ("tutorial", "window", "designing", "results", "network", "exploring", "human-data")
 _LAST = ("parameters", "glossary", "citing")
@@ -26,21 +27,23 @@ _FOR_DEVELOPERS = ("architecture",)
 _IMAGE_WIDTH = 680
 
 
-def pages() -> dict[str, Path]:
-    """By name, in reading order. A wheel keeps docs/ beside the resources, as _docs."""
+def _folder() -> Path:
+    """A wheel keeps docs/ beside the resources, as _docs."""
     beside = resource().parent
-    folder = beside / "_docs" if (beside / "_docs").is_dir() else beside / "docs"
-    found = {path.stem: path for path in sorted(folder.glob("*.md"))}
+    return beside / "_docs" if (beside / "_docs").is_dir() else beside / "docs"
+
+
+def pages() -> dict[str, Path]:
+    """By name, in reading order."""
+    found = {path.stem: path for path in sorted(_folder().glob("*.md"))}
     order = [*_FIRST, *(name for name in found if name not in _LAST), *_LAST]
     return {name: found[name] for name in order if name in found and name not in _FOR_DEVELOPERS}
 
 
 class _Page(QTextBrowser):
-    folder = Path()
-
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         """Pictures are scaled to the page."""
-        image = QImage(str(self.folder / QUrl(name).path()))
+        image = QImage(str(_folder() / QUrl(name).path()))
         if image.width() > _IMAGE_WIDTH:
             scale = self.devicePixelRatioF()
             smooth = Qt.TransformationMode.SmoothTransformation
@@ -52,8 +55,7 @@ class _Page(QTextBrowser):
 class HelpWindow(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self._paths = pages()
-        self._texts = {name: path.read_text("utf-8") for name, path in self._paths.items()}
+        self._texts = {name: path.read_text("utf-8") for name, path in pages().items()}
         self.search = QLineEdit(placeholderText="Search the help")
         self.search.setAccessibleName("Search the help")
         self.search.textChanged.connect(self._filter)
@@ -71,16 +73,13 @@ class HelpWindow(QDialog):
         self.resize(1020, 660)
         for side in (self.search, self.contents):
             side.setFixedWidth(230)
-        grid = QGridLayout(self)
-        grid.addWidget(self.search, 0, 0)
-        grid.addWidget(self.contents, 1, 0)
-        grid.addWidget(self.page, 0, 1, 2, 1)
+        row(column(self.search, self.contents), self.page, on=self, margins=USUAL_MARGINS)
         QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
 
     def show_page(self, name: str, heading: str = "") -> None:
         self.search.clear()
         self.contents.setCurrentRow(-1)
-        self.contents.setCurrentRow(list(self._paths).index(name))
+        self.contents.setCurrentRow(list(self._texts).index(name))
         self.show()
         self.raise_()
         self.activateWindow()
@@ -93,10 +92,9 @@ class HelpWindow(QDialog):
                 break
             block = block.next()
 
-    def _turn_to(self, row: int) -> None:
-        if row >= 0:
-            name = list(self._paths)[row]
-            self.page.folder = self._paths[name].parent
+    def _turn_to(self, index: int) -> None:
+        if index >= 0:
+            name = list(self._texts)[index]
             document = QTextDocument(self.page)
             font = self.font()
             font.setPointSizeF(font.pointSizeF() + 1)
@@ -112,8 +110,8 @@ class HelpWindow(QDialog):
 
     def _filter(self, text: str) -> None:
         hits = [text.casefold() in page.casefold() for page in self._texts.values()]
-        for row, hit in enumerate(hits):
-            self.contents.setRowHidden(row, not hit)
+        for index, hit in enumerate(hits):
+            self.contents.setRowHidden(index, not hit)
         if any(hits) and not hits[self.contents.currentRow()]:
             self.contents.setCurrentRow(hits.index(True))
         elif text:
@@ -126,10 +124,10 @@ class HelpWindow(QDialog):
             self.page.find(text)
 
     def _follow(self, url: QUrl) -> None:
-        name = Path(url.path()).stem or list(self._paths)[self.contents.currentRow()]
+        name = Path(url.path()).stem or list(self._texts)[self.contents.currentRow()]
         if url.scheme() in ("http", "https"):
             QDesktopServices.openUrl(url)
-        elif name in self._paths:
+        elif name in self._texts:
             self.show_page(name, url.fragment())
 
 

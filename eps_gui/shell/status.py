@@ -1,6 +1,7 @@
 """The status bar: the experiment's problems, passing notes, and work under way."""
 
 import time
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
@@ -34,7 +35,7 @@ class Status(QStatusBar):
         super().__init__()
         self._workspace = workspace
         self._task: Task | None = None
-        self._origins: dict[int, tuple[float, float]] = {}
+        self._origins: WeakKeyDictionary[Task, tuple[float, float]] = WeakKeyDictionary()
         self.line = ElidedLabel()
         self.activity = ElidedLabel(role="muted")
         self.bar = QProgressBar(textVisible=False)
@@ -75,16 +76,12 @@ class Status(QStatusBar):
             case ("model", *_):
                 return problem.message
             case ("group", int(group), "model", *_):
-                return (
-                    f"{self._workspace.document.experiment.groups[group].name}: {problem.message}"
-                )
+                name = self._workspace.document.experiment.groups[group].name
+                return f"{name}: {problem.message}"
         return str(problem)
 
     def _show_activity(self) -> None:
         now, tasks = time.monotonic(), self._workspace.runner.activities
-        self._origins = {
-            t.number: self._origins[t.number] for t in tasks if t.number in self._origins
-        }
         tasks = [task for task in tasks if now - task.started > _QUIET_SECONDS]
         self._task = task = tasks[-1] if tasks else None
         for widget in (self.activity, self.bar, self.stop_button):
@@ -96,7 +93,7 @@ class Status(QStatusBar):
         parts = [message or task.label]
         if fraction > 0 and not message.startswith("Compiling"):
             # Timed from the first progress seen, so that compiling and resuming do not count.
-            since, first = self._origins.setdefault(task.number, (now, fraction))
+            since, first = self._origins.setdefault(task, (now, fraction))
             parts.append(time_left(now - since, fraction - first, 1 - fraction))
         if len(tasks) > 1:
             parts.append("also " + ", ".join(other.label.lower() for other in tasks[:-1]))

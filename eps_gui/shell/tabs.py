@@ -5,7 +5,7 @@ from functools import partial
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
 from eps_gui.runner import Lane
@@ -77,9 +77,6 @@ class Tabs(QWidget):
         if name in self.names:
             self.bar.setCurrentIndex(self.names.index(name))
 
-    def select_number(self, index: int) -> None:
-        self.bar.setCurrentIndex(index)
-
     def step(self, by: int) -> None:
         self.bar.setCurrentIndex((self.bar.currentIndex() + by) % self.bar.count())
 
@@ -119,14 +116,13 @@ class Tabs(QWidget):
         if entries == self._entries:
             return
         self._entries = entries
-        self.bar.blockSignals(True)
-        while self.bar.count():
-            self.bar.removeTab(0)
-        for number, entry in enumerate(entries):
-            self.bar.addTab(entry.caption)
-            self.bar.setTabToolTip(number, f"Ctrl+{number + 1}")
-        self.select(self.name if self.name in self.names else "results")
-        self.bar.blockSignals(False)
+        with QSignalBlocker(self.bar):
+            while self.bar.count():
+                self.bar.removeTab(0)
+            for number, entry in enumerate(entries):
+                self.bar.addTab(entry.caption)
+                self.bar.setTabToolTip(number, f"Ctrl+{number + 1}")
+            self.select(self.name if self.name in self.names else "results")
 
     def _turn_to(self, index: int) -> None:
         entry = self._entries[index]

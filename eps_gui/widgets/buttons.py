@@ -1,8 +1,8 @@
-"""Buttons that come with their accessible name and tooltip."""
+"""Buttons and check boxes that come with their accessible name and tooltip."""
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QMenu, QPushButton, QToolButton
+from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QToolButton
 
 from eps_gui.theme import icon
 from eps_gui.widgets.labels import tooltip
@@ -34,4 +34,13 @@ def icon_button(picture: str, name: str, action: Callable[[], object] | QMenu) -
         made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     else:
         made.clicked.connect(lambda: action())
+    return made
+
+
+def check_box(text: str, tip: str = "", name: str = "", checked: bool = False) -> QCheckBox:
+    """`name` is for screen readers, where the text alone would not say enough."""
+    made = QCheckBox(text)
+    made.setAccessibleName(name or text)
+    made.setToolTip(tooltip(tip))
+    made.setChecked(checked)
     return made

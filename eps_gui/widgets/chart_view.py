@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,14 +21,14 @@ from PySide6.QtGui import (
     QResizeEvent,
     QShowEvent,
 )
-from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolTip, QWidget
 
-from eps_core.base.problems import InputError
 from eps_core.figures.chart import Chart, file_safe
 from eps_core.figures.style import Style
 from eps_gui import theme
 from eps_gui.runner import Lane
 from eps_gui.widgets.buttons import icon_button
+from eps_gui.widgets.exporting import copy_image, save_file
 from eps_gui.widgets.file_dialogs import ask_save_path
 from eps_gui.widgets.labels import tooltip
 from eps_gui.widgets.table_view import copy_table
@@ -62,6 +61,7 @@ class ChartView(QWidget):
         self._asked: object = None
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMinimumSize(160, 120)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.menu = QMenu(self)
@@ -96,29 +96,16 @@ class ChartView(QWidget):
             filters = ";;".join(f"{_FILE_KINDS[kind]} (*.{kind})" for kind in order)
             name = f"{file_safe(self._workspace.document.experiment.title)}-{chart.name}.{suffix}"
             if path := ask_save_path(self, "Save chart", name, filters):
-                self.save(path)
-
-    def save(self, path: Path) -> None:
-        if self.chart:
-            workspace = self._workspace
-            workspace.runner.start(
-                Lane.FILE,
-                partial(_save, self.chart, path, workspace.export_options.style),
-                lambda _: workspace.say(f"Saved {path}"),
-            )
+                style = self._workspace.export_options.style
+                save_file(self._workspace, partial(_save, chart, path, style), path)
 
     def copy_image(self) -> None:
-        def paste(image: QImage) -> None:
-            QApplication.clipboard().setImage(image)
-            self._workspace.say("Copied the chart as an image.")
-
-        if self.chart:
-            work = partial(_image_of, self.chart, self._workspace.export_options.style)
-            self._workspace.runner.start(Lane.DRAW, work, paste, key="clipboard", owner=self)
+        if chart := self.chart:
+            copy_image(self._workspace, lambda: chart, "chart", self)
 
     def copy_data(self) -> None:
-        if self.chart:
-            copy_table(self._workspace, partial(getattr, self.chart, "table"))
+        if chart := self.chart:
+            copy_table(self._workspace, lambda: chart.table)
 
     def locate(self, position: QPointF) -> Point | None:
         if not self.picture:
@@ -128,9 +115,6 @@ class ChartView(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(480, 300)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(160, 120)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme.colours()
@@ -196,8 +180,8 @@ class ChartView(QWidget):
                 key=self._easel,
                 live=True,
                 owner=self,
-                on_error=self._refuse,
-                on_stopped=self._give_up,
+                on_error=lambda error: self._refuse(str(error)),
+                on_stopped=partial(self._refuse, "This chart could not be drawn."),
             )
             if not self.picture:
                 self.update()
@@ -214,12 +198,9 @@ class ChartView(QWidget):
         self.update()
         self.drawn.emit()
 
-    def _refuse(self, error: InputError) -> None:
-        self.placeholder = str(error)
+    def _refuse(self, why: str) -> None:
+        self.placeholder = why
         self._show((None, None))
-
-    def _give_up(self) -> None:
-        self._refuse(InputError("This chart could not be drawn."))
 
 
 def visible_chart_views(within: QWidget) -> list[ChartView]:
@@ -254,9 +235,3 @@ def _save(chart: Chart, path: Path, style: Style) -> None:
     from eps_core.figures.render import save_chart
 
     save_chart(chart, path, style)
-
-
-def _image_of(chart: Chart, style: Style) -> QImage:
-    from eps_core.figures.render import chart_bytes
-
-    return QImage.fromData(chart_bytes(chart, "png", replace(style, dpi=min(style.dpi, 600))))

@@ -6,19 +6,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import (
-    QButtonGroup,
-    QComboBox,
-    QFrame,
-    QHBoxLayout,
-    QSizePolicy,
-    QToolButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QButtonGroup, QComboBox, QFrame, QSizePolicy, QToolButton, QWidget
 
 from eps_gui.widgets.labels import menu_text
+from eps_gui.widgets.layouts import row
 
 
 class Choice(QComboBox):
@@ -86,9 +79,6 @@ class Segments(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.buttons: dict[Any, QToolButton] = {}
         self._group = QButtonGroup(self)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(2, 2, 2, 2)
-        layout.setSpacing(0)
         for number, (value, caption) in enumerate(options.items()):
             button = self.buttons[value] = QToolButton()
             button.setText(menu_text(caption))
@@ -96,8 +86,7 @@ class Segments(QFrame):
             button.setCheckable(True)
             button.setChecked(number == 0)
             self._group.addButton(button, number)
-            layout.addWidget(button)
-        self._setting = False
+        row(*self.buttons.values(), on=self, gap=0, margins=(2, 2, 2, 2))
         self._group.idToggled.connect(self._announce)  # arrow keys toggle without a click
 
     @property
@@ -106,10 +95,9 @@ class Segments(QFrame):
 
     def set_value(self, value: Any) -> None:
         if value in self.buttons:
-            self._setting = True
-            self.buttons[value].setChecked(True)
-            self._setting = False
+            with QSignalBlocker(self):
+                self.buttons[value].setChecked(True)
 
     def _announce(self, _number: int, checked: bool) -> None:
-        if checked and not self._setting:
+        if checked:
             self.chosen.emit(self.value)

@@ -1,6 +1,7 @@
 """The keyboard's way through the window."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLayout, QWidget
@@ -13,14 +14,16 @@ def finish_typing() -> None:
         focused.setFocus()
 
 
-def tab_in_layout_order(first: QWidget, *containers: QWidget) -> None:
+def tab_through(*widgets: QWidget) -> None:
     """Qt's order is that of creation, which is wrong for controls that are made late."""
-    previous = first
-    for container in containers:
-        for widget in _laid_out(container.layout()):
-            if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget is not first:
-                QWidget.setTabOrder(previous, widget)
-                previous = widget
+    for before, after in pairwise(widgets):
+        QWidget.setTabOrder(before, after)
+
+
+def tab_in_layout_order(first: QWidget, *containers: QWidget) -> None:
+    inside = (widget for container in containers for widget in _laid_out(container.layout()))
+    stops = (widget for widget in inside if widget.focusPolicy() & Qt.FocusPolicy.TabFocus)
+    tab_through(first, *(widget for widget in stops if widget is not first))
 
 
 def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:

@@ -1,10 +1,11 @@
 """A heading that hides rare controls until it is opened."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from eps_gui.theme import icon
 from eps_gui.widgets.labels import menu_text
+from eps_gui.widgets.layouts import column
 
 
 class Fold(QWidget):
@@ -17,11 +18,7 @@ class Fold(QWidget):
         self.button.setIconSize(QSize(12, 12))
         self.button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.button.toggled.connect(self.set_open)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
-        layout.addWidget(self.button)
-        layout.addWidget(content)
+        column(self.button, content, on=self, gap=4)
         self.set_title(title)
         self.set_open(opened)
 

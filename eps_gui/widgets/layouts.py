@@ -3,8 +3,9 @@
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QVBoxLayout, QWidget
 
 # A pair adds the part's share of the spare room, and None is spare room left empty.
-Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+Part = QWidget | QLayout | tuple[QWidget | QLayout | None, int] | None
 Margins = tuple[int, int, int, int]  # left, top, right, bottom
+USUAL_MARGINS = (-1, -1, -1, -1)  # as a new layout has: those of the style
 _NONE = (0, 0, 0, 0)
 
 
@@ -27,7 +28,7 @@ def _filled(layout: QBoxLayout, parts: tuple[Part, ...], gap: int, margins: Marg
     for part in parts:
         item, share = part if isinstance(part, tuple) else (part, 0)
         if item is None:
-            layout.addStretch()
+            layout.addStretch(share)
         elif isinstance(item, QLayout):
             layout.addLayout(item, share)
         else:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QTimer, SignalInstance
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
+from eps_gui.widgets.layouts import column
 from eps_gui.workspace import Workspace
 
 PAUSE_MS = 5  # between steps of building; a zero timer may fire before waiting input is seen
@@ -30,9 +31,7 @@ class Tab(QWidget):
 
         It fills the widget that it is given, which is shown when it is done.
         """
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(body := QWidget(self))
+        column(body := QWidget(self), on=self)
         body.hide()
 
         def steps() -> Iterator[None]:

@@ -52,13 +52,13 @@ class TableModel(QAbstractTableModel):
         self.order: Any = None  # row on screen → row of the table, while sorted
         self.names: list[str] = []
         self.headings: Mapping[str, str] = {}
+        self.formats: Mapping[str, Format] = {}
         self.tips: Mapping[str, str] = {}
         self._rows = 0
         self._columns: list[Any] = []
-        self._formats: list[Format] = []
         self._alignments: list[int] = []
 
-    def fill(self, table: DataFrame | None, formats: Mapping[str, Format], order: Any) -> None:
+    def fill(self, table: DataFrame | None, order: Any) -> None:
         """A table of the same shape keeps the selection and the scroll position."""
         columns = [] if table is None else list(table.items())
         names, rows = [str(name) for name, _ in columns], 0 if table is None else len(table)
@@ -66,7 +66,6 @@ class TableModel(QAbstractTableModel):
             self.beginResetModel()
         self.names, self._rows, self.order = names, rows, order
         self._columns = [column.array for _, column in columns]
-        self._formats = [formats.get(name, cell_text) for name in names]
         self._alignments = [_RIGHT if c.dtype.kind in "biuf" else _LEFT for _, c in columns]
         if reshaped:
             self.endResetModel()
@@ -81,7 +80,7 @@ class TableModel(QAbstractTableModel):
         missing = value is None or type(value).__name__ == "NAType"
         if missing or (isinstance(value, float) and value != value):
             return ""
-        return self._formats[column](value)
+        return self.formats.get(self.names[column], cell_text)(value)
 
     def rowCount(self, parent: _Index = _ROOT) -> int:
         return 0 if parent.isValid() else self._rows
@@ -99,9 +98,8 @@ class TableModel(QAbstractTableModel):
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
-        if role not in (_TEXT, _ALIGN, _TIP) or orientation != Qt.Orientation.Horizontal:
-            return None
-        if section >= len(self.names):
+        wanted = role in (_TEXT, _ALIGN, _TIP) and orientation == Qt.Orientation.Horizontal
+        if not wanted or section >= len(self.names):
             return None
         name = self.names[section]
         if role == _TIP:
@@ -119,18 +117,12 @@ class TableView(QTableView):
         self.table: DataFrame | None = None
         self.cells = TableModel(self)
         self._workspace = workspace
-        self._formats: Mapping[str, Format] = {}
         self.setModel(self.cells)
         self.setAccessibleName(name)
-        self.setAlternatingRowColors(True)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
+        style_as_list(self)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        rows, header = self.verticalHeader(), self.horizontalHeader()
-        rows.hide()
-        rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        rows.setDefaultSectionSize(self.fontMetrics().height() + 8)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header = self.horizontalHeader()
         # A header that shared the selection would visit every row of it at each paint.
         header.setSelectionModel(QItemSelectionModel(self.cells, self))
         header.sectionPressed.disconnect()
@@ -154,7 +146,7 @@ class TableView(QTableView):
     ) -> None:
         """`headings`, `formats` and the headings' `tips` go by column name, and may be partial."""
         names = [] if table is None else [str(name) for name in table.columns]
-        self.table, self._formats = table, formats or {}
+        self.table, self.cells.formats = table, formats or {}
         self.cells.headings, self.cells.tips = headings or {}, tips or {}
         if names != self.cells.names:
             self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -195,9 +187,20 @@ class TableView(QTableView):
             self.row_activated.emit(row)
 
     def _copy(self, spans: list[tuple[int, int]], columns: list[int]) -> None:
-        if self.table is not None:
-            part = partial(_part, self.table, self.cells.order, spans, columns, self.cells.headings)
-            copy_table(self._workspace, part)
+        if (table := self.table) is None:
+            return
+        order, headings = self.cells.order, dict(self.cells.headings)
+
+        def part() -> DataFrame:
+            import numpy as np
+
+            chosen = np.zeros(len(table), bool)
+            for start, stop in spans:
+                chosen[start:stop] = True
+            rows = np.flatnonzero(chosen) if order is None else order[chosen]
+            return table.iloc[rows, columns].rename(columns=headings)
+
+        copy_table(self._workspace, part)
 
     def _sort_by_current(self) -> None:
         header, column = self.horizontalHeader(), max(0, self.currentIndex().column())
@@ -217,11 +220,11 @@ class TableView(QTableView):
         else:
             self._fill(None)
             work = partial(_order, table, column, rising)
-            runner.start(Lane.VIEW, work, self._fill, key=self.cells, owner=self)
+            runner.start(Lane.VIEW, work, self._fill, key=self.cells)
 
     def _fill(self, order: Any) -> None:
         before = self.cells.names
-        self.cells.fill(self.table, self._formats, order)
+        self.cells.fill(self.table, order)
         self._fit_columns(shrink=before != self.cells.names)
 
     def _fit_columns(self, shrink: bool) -> None:
@@ -235,6 +238,16 @@ class TableView(QTableView):
             width = min(320, max(widest + 22, measure(heading) + 20))
             if shrink or width > self.columnWidth(column):
                 self.setColumnWidth(column, width)
+
+
+def style_as_list(view: QTableView) -> None:
+    """Striped rows of one line each, without numbers or a grid. Tab moves past the table."""
+    view.setAlternatingRowColors(True)
+    view.setShowGrid(False)
+    view.setWordWrap(False)
+    view.setTabKeyNavigation(False)
+    view.verticalHeader().hide()
+    view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 8)
 
 
 def copy_table(workspace: Workspace, table: Callable[[], DataFrame]) -> None:
@@ -269,19 +282,3 @@ def _order(table: DataFrame, column: int, rising: bool) -> Any:
     except TypeError:  # numbers mixed with text
         ranks = values.astype(str).rank(ascending=rising, na_option="bottom")
     return np.argsort(ranks.to_numpy(float)[codes - codes.min(initial=0)], kind="stable")
-
-
-def _part(
-    table: DataFrame,
-    order: Any,
-    spans: list[tuple[int, int]],
-    columns: list[int],
-    headings: Mapping[str, str],
-) -> DataFrame:
-    import numpy as np
-
-    chosen = np.zeros(len(table), bool)
-    for start, stop in spans:
-        chosen[start:stop] = True
-    rows = np.flatnonzero(chosen) if order is None else order[chosen]
-    return table.iloc[rows, columns].rename(columns=dict(headings))

@@ -48,7 +48,7 @@ def test_import_look_lay_over_and_replay(window, tab, log, answers, click, idle)
     page = tab.page("results")
     assert page.isVisible() and page.chart.chart.name == "bars-by-type"
     assert page.table.table["participant"].tolist() == ["1", "2", "3", "4"]
-    assert window.workspace.overlays["human"] is tab.session.data
+    assert window.workspace.people is tab.session.data
     page.criterion.setText("0")
     page.criterion.commit()
     idle()
@@ -67,7 +67,7 @@ def test_import_look_lay_over_and_replay(window, tab, log, answers, click, idle)
     assert not tab.isVisible()
     window.open_tab("human")
     page.overlay.setChecked(False)
-    assert not window.workspace.overlays
+    assert window.workspace.people is None
 
 
 def test_an_unknown_layout_is_mended_by_hand_and_its_mapping_saved(
@@ -167,7 +167,7 @@ def test_a_stopped_fit_or_one_for_closed_data_never_lands(window, tab, log, clic
         interrupt()
         idle()
         assert page.outcome is None
-    assert tab.first_button.isVisible() and not window.workspace.overlays
+    assert tab.first_button.isVisible() and window.workspace.people is None
 
 
 def test_the_real_psychopy_log_can_be_checked(window, tab, shared, click, idle):

@@ -12,7 +12,6 @@ from eps_core.equivalence.design.experiment import Stimuli
 from eps_core.equivalence.engine.script import script_of
 from eps_core.equivalence.engine.trial_log import trial_batches
 from eps_core.equivalence.models.eps import DERIVATIONS
-from eps_core.equivalence.replay import participant as replay
 from eps_core.equivalence.results.notable import notable_participants
 from eps_core.equivalence.step import Step
 from eps_core.figures.network.scene import Curve
@@ -184,7 +183,7 @@ def test_it_plays_while_the_run_is_still_going(tab, workspace, qtbot, idle):
 
 def test_compiling_is_announced(tab, workspace, qtbot, idle, monkeypatch):
     gate, real = threading.Event(), tab_module.participant_playback
-    monkeypatch.setattr(replay, "needs_compiling", lambda _: True)
+    monkeypatch.setattr(tab_module, "needs_compiling", lambda _: True)
     monkeypatch.setattr(tab_module, "participant_playback", lambda *a: gate.wait(20) and real(*a))
     workspace.watch(Watch(0, 3))
     qtbot.waitUntil(lambda: tab.canvas.placeholder == COMPILING)
