@@ -17,10 +17,14 @@ class Kept(NamedTuple):
     complete: bool
 
 
-def folder_for(sweep: Sweep, root: Path) -> Path:
+def folder_for(sweep: Sweep, root: Path, in_hand: Sweep | None) -> Path:
     """Equal sweeps get the same folder, and so resume each other. The oldest make room."""
     folder = root / record.fingerprint(sweep)
-    for old in [other for other in _newest_first(root) if other != folder][MOST_KEPT - 1 :]:
+    others = [other for other in _newest_first(root) if other != folder]
+    if in_hand and record.why_not_resumable(in_hand):  # its cells cannot be made again
+        spared = root / record.fingerprint(in_hand)
+        others.sort(key=lambda other: other != spared)
+    for old in others[MOST_KEPT - 1 :]:
         with suppress(OSError):
             (old / record.GROWING).unlink()
             old.rmdir()

@@ -51,9 +51,11 @@ class Session(QObject):
     def start(self, experiment: AnyExperiment, vary: Sequence[str], unasked: bool = False) -> None:
         """Resume if it is the sweep in hand, or one that was kept."""
         self.failure, self.unasked = "", unasked
+        in_hand = self.results.sweep if self.results else None
+        folder = self._folder if self.results and not self.results.complete else None
         self._task = self._workspace.runner.start(
             Lane.LONG,
-            partial(_sweep, experiment, vary, None if unasked else self.kept_root, self._resumable),
+            partial(_sweep, experiment, vary, None if unasked else self.kept_root, in_hand, folder),
             self._finish,
             key=self,
             label="Sweeping",
@@ -86,12 +88,6 @@ class Session(QObject):
         export = self._workspace.export_options
         options = Options(style=export.style, semicolons=export.decimal_comma)
         start_export(self._workspace, partial(write_sweep, results, folder, options), folder, saved)
-
-    @property
-    def _resumable(self) -> tuple[Sweep, Path] | None:
-        if self.results is None or self._folder is None or self.results.complete:
-            return None
-        return self.results.sweep, self._folder
 
     def _advance(self, progress: Progress) -> None:
         if progress.partial is not None and progress.partial is not self.results:
@@ -127,15 +123,16 @@ def _sweep(
     experiment: AnyExperiment,
     vary: Sequence[str],
     kept_root: Path | None,
-    resumable: tuple[Sweep, Path] | None,
+    in_hand: Sweep | None,
+    its_folder: Path | None,  # if it is unfinished, and goes on there
 ) -> Job[SweepResults]:
     sweep = Sweep.of(experiment, *vary)
-    if resumable and fingerprint(resumable[0]) == fingerprint(sweep):
-        return sweep_in_folder(*resumable)
+    if in_hand and its_folder and fingerprint(in_hand) == fingerprint(sweep):
+        return sweep_in_folder(in_hand, its_folder)
     if kept_root is None:
         return run_sweep(sweep)
     try:
         check_writable(kept_root)
     except WriteError:  # it can still be run, and saved elsewhere
         return run_sweep(sweep)
-    return sweep_in_folder(sweep, kept.folder_for(sweep, kept_root))
+    return sweep_in_folder(sweep, kept.folder_for(sweep, kept_root, in_hand))

@@ -59,7 +59,7 @@ class SweepFiles(QWidget):
         self._session.adopt(results, folder)
         self.opened.emit()
         if not results.complete and (reason := why_not_resumable(sweep)):
-            advice = "Resume starts it afresh, and leaves the saved cells as they are."
+            advice = "Run sweep starts it afresh, and leaves the saved cells as they are."
             self._workspace.say(f"{reason} {advice}", "warning")
 
     def _follow(self) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QWidget
 from eps_core.analysis.sweep.axes import variables
 from eps_core.analysis.sweep.cells import INVALID
 from eps_core.analysis.sweep.grid import Sweep, with_settings
+from eps_core.analysis.sweep.record import why_not_resumable
 from eps_core.analysis.sweep.timing import estimate_seconds, show_duration
 from eps_core.base.jobs import Job, Progress
 from eps_core.base.problems import InputError, Problem, errors_in, refuse_errors
@@ -165,8 +166,9 @@ class SweepPane(Tab):
     def _show(self) -> None:
         session, results, planned = self.session, self.session.results, self._planned
         same = planned is not None and session.holds(planned)
-        stopped = same and results is not None and not results.complete
-        caption = "Stop" if session.running else "Resume" if stopped else "Run sweep"
+        caption = "Stop" if session.running else "Run sweep"
+        if same and results is not None and not (session.running or results.complete):
+            caption = "Run sweep" if why_not_resumable(results.sweep) else "Resume"
         self.run_button.setText(caption)
         self.run_button.setAccessibleName(caption)
         self.run_button.setEnabled(session.running or not errors_in(self._problems))

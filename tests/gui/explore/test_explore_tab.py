@@ -1,3 +1,5 @@
+import os
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -11,6 +13,7 @@ from eps_core.equivalence.design.templates import new_experiment
 from eps_core.files.experiment.examples import load_example
 from eps_gui.explore import kept, sweep_pane
 from eps_gui.explore.tab import ExploreTab
+from tests.released.saved import SAVED, contents
 
 SMALL = replace(load_example("fig2c"), participants=20)
 
@@ -145,6 +148,33 @@ def test_only_the_latest_sweeps_are_kept(open_tab, idle, monkeypatch):
         vary(pane.rows[0], "k2", "0", "4", count)
         run(pane, idle)
     assert [one.caption[-9:] for one in pane.files.kept] == ["(4 cells)", "(3 cells)"]
+
+
+@pytest.fixture
+def oldest_of_ten(home):
+    """The folder of a sweep that 1.0.0 left unfinished, with nine newer ones beside it."""
+    shutil.copytree(SAVED / "home" / "sweeps", home / "sweeps")
+    [oldest] = (home / "sweeps").iterdir()
+    for number in range(1, kept.MOST_KEPT):
+        shutil.copytree(oldest, home / "sweeps" / f"newer-{number}")
+    os.utime(oldest / "sweep-running.record", (1, 1))
+    return oldest
+
+
+def test_another_versions_sweep_is_not_offered_for_resuming(oldest_of_ten, open_tab, idle):
+    pane = open_tab().sweep
+    pane.files.open(oldest_of_ten)
+    idle()
+    assert pane.status.text().startswith("4 of 12 cells")
+    assert pane.run_button.text() == "Run sweep"
+
+
+def test_starting_another_versions_sweep_afresh_spares_its_record(oldest_of_ten, open_tab, idle):
+    before, pane = contents(oldest_of_ten), open_tab().sweep
+    pane.files.open(oldest_of_ten)
+    assert run(pane, idle).complete
+    assert contents(oldest_of_ten) == before
+    assert len(pane.files.kept) == kept.MOST_KEPT
 
 
 def test_a_quick_sweep_follows_edits_until_one_is_asked_for(open_tab, workspace, idle, monkeypatch):
