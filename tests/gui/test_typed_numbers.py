@@ -13,6 +13,7 @@ from eps_core.files.experiment.document import parse_experiment
 from eps_core.files.experiment.examples import load_example
 from eps_core.human.importing.cells import number_in
 from eps_gui.model_panel.panel import ModelPanel
+from eps_gui.results.controls import Controls
 
 NUMBERS = {
     "0.9": 0.9, "0,9": 0.9, ".9": 0.9, "90%": 0.9, "90 %": 0.9, "9e-1": 0.9, "0,125": 0.125,
@@ -98,6 +99,19 @@ def test_a_count(text, expected, panel, qtbot):
     }
     assert found == dict.fromkeys(found, expected)
     by_flag(lambda: from_flags("--participants", text).participants, expected)
+
+
+@pytest.mark.parametrize(("text", "expected"), COUNTS.items())
+def test_a_participants_number(text, expected, qtbot):
+    qtbot.addWidget(controls := Controls())
+    box = controls.participant
+    box.setMaximum(1_000_000)
+    box.setValue(7)
+    box.selectAll()
+    box.lineEdit().insert(text)
+    qtbot.keyClick(box, Qt.Key.Key_Return)
+    number = 7 if isinstance(expected, str) else expected  # a refusal brings the value back
+    assert (box.value(), box.text()) == (number, f"Participant {number}")
 
 
 def test_an_end_of_a_range_may_not_be_ambiguous():
