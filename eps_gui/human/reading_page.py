@@ -125,9 +125,8 @@ class ReadingPage(Tab):
         kind = "summary" if table.layout.is_summary else "trial log"
         known = f", a {table.layout.program} {kind}" if table.layout.program else ""
         others = f" (1 of {count} files)" if count > 1 else ""
-        self.caption.setText(
-            f"First rows of {sheet.path.name} {sheet.tab}".strip() + known + others
-        )
+        source = f"{sheet.path.name} {sheet.tab}".rstrip()
+        self.caption.setText(f"First rows of {source}{known}{others}")
         roles = {header: ROLES[role].name for role, headers in held.items() for header in headers}
         order = [*roles, *(header for header in sheet.headers if header not in roles)]
         order = order[:_PREVIEW_COLUMNS]

@@ -91,9 +91,8 @@ class ResultsPage(Tab):
             runner.drop(self)
             return
         people: dict[Person | None, str] = {None: "Everyone"} if len(data.people) > 1 else {}
-        self.person.set_options(
-            people | {p: _caption(data.label(p)) for p in data.people[:MOST_LISTED]}
-        )
+        people |= {person: _caption(data.label(person)) for person in data.people[:MOST_LISTED]}
+        self.person.set_options(people)
         person, is_log = self.person.value, data.trials is not None
         self.replay_button.setEnabled(is_log)
         tip = "Drive the model with this person's own trials and choices, and watch it learn."

@@ -39,7 +39,7 @@ from eps_gui.workspace import Workspace
 COMPILING = "Compiling the replay (first use only)…"
 _PANEL_WIDTH = 310
 _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
-_LOAD, _FRAME, _MODEL = "network-load", "network-frame", "network-model"
+_LOAD, _FRAME = "network-load", "network-frame"
 
 
 class NetworkTab(Tab):
@@ -163,9 +163,9 @@ class NetworkTab(Tab):
     def _load(self, experiment: Experiment, subject: Subject) -> None:
         runner = self.workspace.runner
         start = partial(runner.start, key=_LOAD, owner=self, on_error=self._show_nothing)
-        enhances = partial(_enhances, experiment, subject.group)
-        offer = self.options.enhancement.setVisible
-        runner.start(Lane.VIEW, enhances, offer, key=_MODEL, live=True, owner=self)
+        # A model's display imports its kernels, so it is first looked at on a worker.
+        model, choice = experiment.model_of(subject.group), self.options.enhancement
+        runner.start(Lane.VIEW, lambda: bool(model.display.enhanced), choice.setVisible, key=choice)
         if not subject.person and (errors := errors_in(self.document.problems)):
             runner.drop(_LOAD)
             self._show_nothing(f"This experiment cannot run yet.\n{errors[0].message}")
@@ -238,11 +238,6 @@ class NetworkTab(Tab):
             self.player.pause()
             self.ask_button.setChecked(True)
             self.asking.take_click(clip)
-
-
-def _enhances(experiment: Experiment, group: int) -> bool:
-    """For a worker, since a model's display imports its kernels."""
-    return experiment.model_of(group).display.enhanced is not None
 
 
 def _playback_of(experiment: Experiment, subject: Subject) -> Job[Playback]:

@@ -32,9 +32,8 @@ class ElidedLabel(Label):
         return QSize(24, self.fontMetrics().height())
 
     def sizeHint(self) -> QSize:
-        return QSize(
-            self.fontMetrics().horizontalAdvance(self._line) + 4, self.fontMetrics().height()
-        )
+        metrics = self.fontMetrics()
+        return QSize(metrics.horizontalAdvance(self._line) + 4, metrics.height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area = self.contentsRect()
