@@ -47,9 +47,8 @@ def write_sweep(
         results = SweepResults(sweep, {**recorded, **results.cells})
 
     def extras(draft: Path) -> Job[None]:
-        # A sweep that was opened keeps its record's text, which names the version that ran it.
-        if header := getattr(sweep, "header", None):
-            atomic.write_text(draft / AS_RUN, header["experiment"])
+        if text := record.recorded_text(sweep):
+            atomic.write_text(draft / AS_RUN, text)
         vary = [word for axis in sweep.axes for word in ("--vary", axis.text)]
         command = shlex.join(["eps", "sweep", AS_RUN, "--out", ".", *vary])
         atomic.write_text(draft / COMMAND, command + "\n")

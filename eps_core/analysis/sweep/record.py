@@ -51,6 +51,11 @@ def recorded_sweep(folder: Path) -> Sweep:
     return _Recorded(experiment, parse_axes(experiment, header["vary"]), header)
 
 
+def recorded_text(sweep: Sweep) -> str:
+    """The experiment of a sweep that was opened, naming the version that ran it. Else empty."""
+    return str(sweep.header["experiment"]) if isinstance(sweep, _Recorded) else ""
+
+
 def why_not_resumable(sweep: Sweep) -> str:
     """Empty, unless another version made its cells."""
     if (version := _settings(sweep).get(_VERSION)) == __version__:
