@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFrame, QPushButton, QScrollArea, QWidget
 
 from eps_core.conditioning.design.editing import phase_count, with_model
 from eps_core.conditioning.design.experiment import ConditioningExperiment
@@ -14,34 +14,32 @@ from eps_gui.document import Document
 from eps_gui.widgets.buttons import button
 from eps_gui.widgets.choices import Choice
 from eps_gui.widgets.labels import Label, menu_text, tooltip
+from eps_gui.widgets.layouts import row
+
+PAGE_MARGINS = (theme.MARGIN,) * 4
 
 
-def experiment_of(document: Document) -> ConditioningExperiment:
-    experiment = document.experiment
-    assert isinstance(experiment, ConditioningExperiment)
-    return experiment
-
-
-def row(*parts: QWidget | str | None) -> QHBoxLayout:
-    """Widgets in a line. Text is the caption of the next widget, and None is spare room."""
-    layout = QHBoxLayout()
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(theme.GAP)
-    for part in parts:
-        if part is None:
-            layout.addStretch()
-        elif isinstance(part, str):
-            layout.addSpacing(theme.GAP if layout.count() else 0)
-            layout.addWidget(Label(part, "muted"))
-        else:
-            layout.addWidget(part)
+def line(*parts: QWidget | str | None, on: QWidget | None = None) -> QBoxLayout:
+    """A `row` in which text is the caption of the next widget."""
+    widgets = [Label(part, "muted") if isinstance(part, str) else part for part in parts]
+    layout = row(*widgets, on=on, gap=theme.GAP)
+    for place in reversed(range(1, len(parts))):
+        if isinstance(parts[place], str):
+            layout.insertSpacing(place, theme.GAP)
     return layout
 
 
 def boxed(*parts: QWidget | str | None) -> QWidget:
-    """A `row` that can be hidden as one."""
+    """A `line` that can be hidden as one."""
     box = QWidget()
-    box.setLayout(row(*parts))
+    line(*parts, on=box)
+    return box
+
+
+def tick_box(text: str, tip: str, name: str = "") -> QCheckBox:
+    box = QCheckBox(text)
+    box.setAccessibleName(name or text)
+    box.setToolTip(tooltip(tip))
     return box
 
 
@@ -49,21 +47,20 @@ class ModelTicks(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self.boxes = {key: QCheckBox(model.name) for key, model in MODELS.items()}
-        for model, box in self.boxes.items():
-            box.setAccessibleName(f"Run the {MODELS[model].name} model")
-            box.setToolTip(tooltip(MODELS[model].help))
-            box.clicked.connect(partial(self._tick, model))
-        self.setLayout(row(*self.boxes.values()))
+        self.boxes: dict[str, QCheckBox] = {}
+        for key, model in MODELS.items():
+            self.boxes[key] = tick_box(model.name, model.help, f"Run the {model.name} model")
+            self.boxes[key].clicked.connect(partial(self._tick, key))
+        line(*self.boxes.values(), on=self)
 
     def refresh(self) -> None:
         for model, box in self.boxes.items():
-            box.setChecked(model in experiment_of(self._document).models)
+            box.setChecked(model in self._document.experiment_as(ConditioningExperiment).models)
 
     def _tick(self, model: str, *_: object) -> None:
         on = self.boxes[model].isChecked()
-        label = f"{'Add' if on else 'Remove'} {MODELS[model].name}"
-        self._document.edit(with_model(experiment_of(self._document), model, on), label)
+        changed = with_model(self._document.experiment_as(ConditioningExperiment), model, on)
+        self._document.edit(changed, f"{'Add' if on else 'Remove'} {MODELS[model].name}")
 
 
 class GroupAndPhase(QWidget):
@@ -74,7 +71,7 @@ class GroupAndPhase(QWidget):
         self.group = Choice("Group to show")
         self.phase = Choice("Phase after which to show results")
         self._boxes = boxed("Group", self.group), boxed("After", self.phase)
-        self.setLayout(row(*self._boxes))
+        line(*self._boxes, on=self)
         for choice in (self.group, self.phase):
             choice.chosen.connect(on_choice)
 
@@ -89,23 +86,20 @@ class GroupAndPhase(QWidget):
 
 
 class Chips(QScrollArea):
-    """A line of small buttons, which scrolls if there are many."""
+    """A line of small buttons, which scrolls if there are many. They toggle, or else remove."""
 
     pressed = Signal(int)
 
-    def __init__(self, name: str, checkable: bool, icon: str = "") -> None:
-        super().__init__()
+    def __init__(self, name: str, removable: bool = False) -> None:
+        super().__init__(widgetResizable=True)
         self.buttons: list[QPushButton] = []
-        self._name, self._checkable, self._icon = name, checkable, icon
-        self._captions: list[str] = []
-        self._line = row(None)
-        self._line.setSpacing(4)
+        self._name, self._removable = name, removable
+        self.captions: list[str] = []
         inside = QWidget()
-        inside.setLayout(self._line)
+        self._line = row(None, on=inside, gap=4)
         self.setWidget(inside)
         inside.setAutoFillBackground(False)
         self.viewport().setAutoFillBackground(False)
-        self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -113,37 +107,29 @@ class Chips(QScrollArea):
         self._fit()
 
     def set_captions(self, captions: Sequence[str], checked: Collection[str] = ()) -> None:
-        self._captions = list(captions)
+        self.captions = list(captions)
         while len(self.buttons) < len(captions):
             made = button("", partial(self.pressed.emit, len(self.buttons)))
-            made.setCheckable(self._checkable)
-            if self._icon:
-                made.setIcon(theme.icon(self._icon))
+            made.setCheckable(not self._removable)
+            if self._removable:
+                made.setIcon(theme.icon("close"))
                 made.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # the icon goes last
             self._line.insertWidget(len(self.buttons), made)
             QWidget.setTabOrder(self.buttons[-1] if self.buttons else self, made)
             self.buttons.append(made)
         for chip, caption in zip(self.buttons, captions, strict=False):
             # The marks keep a closing + or - in its place in a right-to-left button.
-            chip.setText(f"\u200e{menu_text(caption)}\u200e" if self._icon else menu_text(caption))
+            mark, padding = ("\u200e", 42) if self._removable else ("", 24)
+            chip.setText(mark + menu_text(caption) + mark)
             chip.setAccessibleName(f"{self._name} {caption}")
             chip.setToolTip(tooltip(f"{self._name} {caption}"))
-            chip.setFixedWidth(
-                chip.fontMetrics().horizontalAdvance(caption) + 24 + 18 * bool(self._icon)
-            )
+            chip.setFixedWidth(chip.fontMetrics().horizontalAdvance(caption) + padding)
             chip.setChecked(caption in checked)
             theme.set_role(chip, "primary" if chip.isChecked() else "")
         for index, chip in enumerate(self.buttons):
             chip.setVisible(index < len(captions))
 
-    def caption(self, index: int) -> str:
-        return self._captions[index]
-
-    def chip(self, caption: str) -> QPushButton:
-        return self.buttons[self._captions.index(caption)]
-
     def _fit(self) -> None:
         bar = self.horizontalScrollBar()
-        self.setFixedHeight(
-            self.fontMetrics().height() + 14 + bar.sizeHint().height() * bool(bar.maximum())
-        )
+        below = bar.sizeHint().height() if bar.maximum() else 0
+        self.setFixedHeight(self.fontMetrics().height() + 14 + below)

@@ -2,26 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QMenu, QVBoxLayout
+from PySide6.QtWidgets import QLineEdit, QMenu
 
 from eps_core import groups
 from eps_core.base.numbers import parse_count
-from eps_core.base.problems import InputError
 from eps_core.conditioning.design import editing
 from eps_core.conditioning.design.experiment import ConditioningExperiment
 from eps_core.conditioning.training.group import ORDERS
 from eps_core.conditioning.training.notation import split_probes
 from eps_gui import theme
-from eps_gui.conditioning.controls import ModelTicks, boxed, experiment_of, row
+from eps_gui.conditioning.controls import PAGE_MARGINS, ModelTicks, boxed, line
 from eps_gui.conditioning.grid import DesignGrid
 from eps_gui.conditioning.phase_card import PhaseCard
 from eps_gui.widgets.buttons import button, icon_button
 from eps_gui.widgets.choices import Choice
 from eps_gui.widgets.focus import tab_in_layout_order
 from eps_gui.widgets.labels import Label, tooltip
+from eps_gui.widgets.layouts import column
 from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.number_field import NumberField
 from eps_gui.widgets.tab import Tab
@@ -35,6 +34,7 @@ _ORDER_HELP = (
     "Interleaved spreads each type evenly. Blocked goes as written. Random is averaged over many "
     "shuffles. Miniblocks are calmr's: equal blocks that each hold every type."
 )
+_GROUP, _PHASE = 0, 1  # within a cell's place
 _NOTATION = "Type in a cell: 10A+ is reinforced, 4AB- is not, 16A>(food) names the outcome."
 
 
@@ -52,20 +52,18 @@ class ConditioningDesignTab(Tab):
         self.orders = NumberField("Number of random orders to average", parse_count, str, digits=5)
         self.messages = MessageLine()
         self.grid = DesignGrid(workspace)
-        self.add_phase = button(
-            "Add phase", self._append_phase, "A new last phase for every group."
-        )
+        self._edit = self.grid.cells.edit
+        tip = "A new last phase for every group."
+        self.add_phase = button("Add phase", self._append_phase, tip)
         self.add_group = button("Add group", self._append_group)
         self.card = PhaseCard(self.document)
         self._lay_out()
 
         self.prior.chosen.connect(self._set_prior)
         self.probes.editingFinished.connect(self._set_probes)
-        self.order.chosen.connect(
-            lambda v: self._edit("Change order", lambda e: replace(e, order=v))
-        )
+        self.order.chosen.connect(lambda order: self._edit("Change order", replace, order=order))
         self.orders.committed.connect(
-            lambda n: self._edit("Change random orders", lambda e: replace(e, orders=n))
+            lambda n: self._edit("Change random orders", replace, orders=n)
         )
         self.orders.complained.connect(self.messages.show_message)
         self.grid.selectionModel().currentChanged.connect(self._show_cell)
@@ -73,29 +71,28 @@ class ConditioningDesignTab(Tab):
 
     def _lay_out(self) -> None:
         self.menu = QMenu(self)
-        self.menu.addAction("Insert a phase before this one", self._insert_phase)
-        self.menu.addAction("Remove this phase", self._remove_phase)
+        self._offer("Insert a phase before this one", "Insert phase", editing.insert_phase, _PHASE)
+        self._offer("Remove this phase", "Remove phase", editing.remove_phase, _PHASE)
         self.menu.addSeparator()
-        self.menu.addAction("Duplicate this group", self._duplicate_group)
-        self.menu.addAction("Remove this group", self._remove_group)
+        self._offer("Duplicate this group", "Duplicate group", groups.duplicate_group, _GROUP)
+        self._offer("Remove this group", "Remove group", groups.delete_group, _GROUP)
         self.grid.addActions(self.menu.actions())
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         more = icon_button("more", "Insert, duplicate or remove a phase or group", self.menu)
         self._prior_box = boxed("Prior", self.prior)
         self._orders_box = boxed("Averaged over", self.orders)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(*[theme.MARGIN] * 4)
-        column.setSpacing(theme.GAP)
-        column.addLayout(row("Models", self.models, None, self._prior_box))
-        column.addLayout(row("Probes", self.probes, "Trial order", self.order, self._orders_box))
-        column.addWidget(self.messages)
-        column.addLayout(row(Label(_NOTATION, "muted"), None, self.add_phase, self.add_group, more))
-        column.addWidget(self.grid, 1)
-        column.addWidget(self.card)
+        models = line("Models", self.models, None, self._prior_box)
+        probes = line("Probes", self.probes, "Trial order", self.order, self._orders_box)
+        tools = line(Label(_NOTATION, "muted"), None, self.add_phase, self.add_group, more)
+        parts = models, probes, self.messages, tools, (self.grid, 1), self.card
+        column(*parts, on=self, gap=theme.GAP, margins=PAGE_MARGINS)
         tab_in_layout_order(next(iter(self.models.boxes.values())), self)
 
+    def _offer(self, text: str, label: str, change: Callable[..., object], axis: int) -> None:
+        self.menu.addAction(text, lambda: self._edit(label, change, self.grid.place[axis]))
+
     def refresh(self) -> None:
-        experiment = experiment_of(self.document)
+        experiment = self.document.experiment_as(ConditioningExperiment)
         self.models.refresh()
         for model in experiment.samplers[:1]:
             preset = editing.prior_name(experiment, model)
@@ -125,44 +122,22 @@ class ConditioningDesignTab(Tab):
         if self.document.experiment is self.grid.cells.experiment:
             self.card.show_cell(*self.grid.place)
 
-    def _edit(self, label: str, change: Callable[[ConditioningExperiment], Any]) -> None:
-        # A field also commits when another experiment takes this one's place.
-        if self.document.experiment is not self.grid.cells.experiment:
-            return
-        try:
-            self.document.edit(change(self.grid.cells.experiment), label)
-        except InputError as error:
-            self.workspace.say(str(error), "error")
-
     def _set_prior(self, preset: str | None) -> None:
-        if preset and (models := experiment_of(self.document).samplers):
-            self._edit("Choose prior", lambda e: editing.with_prior(e, models[0], preset))
+        if preset and (models := self.grid.cells.experiment.samplers):
+            self._edit("Choose prior", editing.with_prior, models[0], preset)
 
     def _set_probes(self) -> None:
         if self.probes.isModified():
-            probes = split_probes(self.probes.text())
-            self._edit("Edit probes", lambda e: replace(e, probes=probes))
+            self._edit("Edit probes", replace, probes=split_probes(self.probes.text()))
 
     def _append_phase(self) -> None:
         last = self.grid.cells.columnCount()
-        self._edit("Add phase", lambda e: editing.insert_phase(e, last))
-        self._go_to(self.grid.place[0], last)
+        self._edit("Add phase", editing.insert_phase, last)
+        self._go_to(self.grid.place[_GROUP], last)
 
     def _append_group(self) -> None:
         self._edit("Add group", groups.add_group)
         self._go_to(self.grid.cells.rowCount(), 0)
-
-    def _insert_phase(self) -> None:
-        self._edit("Insert phase", lambda e: editing.insert_phase(e, self.grid.place[1]))
-
-    def _remove_phase(self) -> None:
-        self._edit("Remove phase", lambda e: editing.remove_phase(e, self.grid.place[1]))
-
-    def _duplicate_group(self) -> None:
-        self._edit("Duplicate group", lambda e: groups.duplicate_group(e, self.grid.place[0]))
-
-    def _remove_group(self) -> None:
-        self._edit("Remove group", lambda e: groups.delete_group(e, self.grid.place[0]))
 
     def _go_to(self, group: int, phase: int) -> None:
         self.grid.select(group, phase)

@@ -1,16 +1,10 @@
 """The design as a grid of groups × phases, typed in the field's notation."""
 
+from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPointF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QKeyEvent,
-    QKeySequence,
-    QPainter,
-    QTextCharFormat,
-    QTextLayout,
-)
+from PySide6.QtCore import QObject, QPointF, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QTextCharFormat, QTextLayout
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
@@ -23,58 +17,52 @@ from PySide6.QtWidgets import (
 from eps_core.base.problems import InputError
 from eps_core.conditioning.design import editing
 from eps_core.conditioning.design.experiment import ConditioningExperiment
-from eps_core.conditioning.training.group import ORDERS, RATE_SYMBOLS, Phase
+from eps_core.conditioning.training.group import ORDERS, RATE_SYMBOLS, Group, Phase
 from eps_core.conditioning.training.notation import mistake_in
 from eps_gui import theme
+from eps_gui.design.row_model import Index, Role, RowModel
 from eps_gui.widgets.labels import tooltip
 from eps_gui.widgets.message_line import SIGNS
 from eps_gui.workspace import Workspace
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-_NO_PARENT = QModelIndex()
 _PADDING = 8
 _LONGEST_DRAWN = 600  # characters; the editor and the tooltip hold the rest
 
 
-class _Cells(QAbstractTableModel):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._document = workspace.document
+class _Cells(RowModel[Group]):
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
         self.experiment = ConditioningExperiment()
-        self._shape = (0, 0)
 
     def show(self, experiment: ConditioningExperiment) -> None:
-        shape = (len(experiment.groups), editing.phase_count(experiment))
-        if shape != self._shape:
-            self.beginResetModel()
-            self.experiment, self._shape = experiment, shape
-            self.endResetModel()
-        elif experiment is not self.experiment:
-            self.experiment = experiment
-            self.dataChanged.emit(self.index(0, 0), self.index(shape[0] - 1, shape[1] - 1))
-            self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, shape[0] - 1)
+        self.experiment = experiment
+        self.set_rows(list(experiment.groups), editing.phase_count(experiment))
+        self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, len(self.rows) - 1)
+
+    def edit(self, label: str, change: Callable[..., Any], *args: object, **fields: object) -> bool:
+        """Make `change(experiment, ...)` one undoable step, or say why it is refused."""
+        # A field or an open editor also commits when another experiment takes this one's place.
+        if self._workspace.document.experiment is not self.experiment:
+            return False
+        try:
+            self._workspace.document.edit(change(self.experiment, *args, **fields), label)
+        except InputError as error:
+            self._workspace.say(str(error), "error")
+        return True
 
     def phase(self, index: Index) -> Phase:
         return editing.phase_at(self.experiment, index.row(), index.column())
 
-    def rowCount(self, parent: Index = _NO_PARENT) -> int:
-        return 0 if parent.isValid() else self._shape[0]
-
-    def columnCount(self, parent: Index = _NO_PARENT) -> int:
-        return 0 if parent.isValid() else self._shape[1]
-
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
-    ) -> Any:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if role != Role.DisplayRole:
             return None
         if orientation == Qt.Orientation.Horizontal:
             return f"Phase {section + 1}"
-        return " ".join(self.experiment.groups[section].name[:40].split())
+        return " ".join(self.rows[section].name[:40].split())
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         text = self.phase(index).trials
@@ -86,21 +74,17 @@ class _Cells(QAbstractTableModel):
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        # An open editor also commits when another experiment takes this one's place.
-        if self._document.experiment is not self.experiment:
-            return False
-        edited = editing.with_phase(self.experiment, index.row(), index.column(), trials=value)
-        self._document.edit(edited, "Edit trials")
-        return True
+        group, phase = index.row(), index.column()
+        return self.edit("Edit trials", editing.with_phase, group, phase, trials=value)
 
 
 class _CellPainter(QStyledItemDelegate):
     """Wraps the trials, underlines a mistake, and adds a line for the phase's own settings."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        model, look, colours = index.model(), option, theme.colours()
+        model, colours = index.model(), theme.colours()
         assert isinstance(model, _Cells)
-        phase, area = model.phase(index), look.rect
+        phase, area = model.phase(index), option.rect
         text, marks = phase.trials[:_LONGEST_DRAWN].replace("\n", " "), []
         if mistake := mistake_in(phase.trials):
             text, (start, end) = f"{SIGNS['error']} {text}", mistake.span
@@ -108,7 +92,7 @@ class _CellPainter(QStyledItemDelegate):
         if aside := _own_settings(phase) or ("" if text.strip() else "no trials"):
             aside = "   " * bool(text) + aside
             marks.append(_mark(len(text), len(aside), colours.muted))
-        layout = QTextLayout(text + aside, look.font)
+        layout = QTextLayout(text + aside, option.font)
         layout.setFormats(marks)
         layout.beginLayout()
         height = 0.0
@@ -120,7 +104,7 @@ class _CellPainter(QStyledItemDelegate):
 
         painter.save()
         painter.setClipRect(area)
-        if look.state & QStyle.StateFlag.State_Selected:
+        if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(area, QColor(colours.selection))
             painter.setPen(QColor(colours.accent))
             painter.drawRect(area.adjusted(0, 0, -1, -1))
@@ -149,9 +133,7 @@ def _own_settings(phase: Phase) -> str:
 class DesignGrid(QTableView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace = workspace
-        self.cells = _Cells(workspace)
-        self.cells.setParent(self)
+        self.cells = _Cells(workspace, self)
         self.setModel(self.cells)
         self.setItemDelegate(_CellPainter(self))
         self.setAccessibleName("Trials of each group in each phase")
@@ -189,19 +171,12 @@ class DesignGrid(QTableView):
         if self.state() == QTableView.State.EditingState:
             super().keyPressEvent(event)
         elif event.matches(QKeySequence.StandardKey.Paste):
-            self.paste(QApplication.clipboard().text())
+            lines = QApplication.clipboard().text().rstrip("\r\n").splitlines()
+            rows = [line.split("\t") for line in lines]
+            self.cells.edit("Paste trials", editing.with_cells, *self.place, rows)
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.cells.setData(index, "")
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.edit(index)
         else:
             super().keyPressEvent(event)
-
-    def paste(self, text: str) -> None:
-        rows = [line.split("\t") for line in text.rstrip("\r\n").splitlines()]
-        try:
-            pasted = editing.with_cells(self.cells.experiment, *self.place, rows)
-        except InputError as error:
-            self._workspace.say(str(error), "error")
-        else:
-            self._workspace.document.edit(pasted, "Paste trials")

@@ -1,17 +1,18 @@
 """The Network tab of a conditioning experiment: structures, or units and weights."""
 
-from PySide6.QtWidgets import QStackedWidget, QVBoxLayout
+from PySide6.QtWidgets import QStackedWidget
 
 from eps_core.conditioning.models.table import MODELS
 from eps_core.conditioning.results import ConditioningResults
 from eps_core.figures.conditioning.diagram import stimulus_at
 from eps_core.figures.painter import Point
-from eps_gui import theme
-from eps_gui.conditioning.controls import Chips, GroupAndPhase, row
+from eps_gui.conditioning.controls import PAGE_MARGINS, Chips, GroupAndPhase, line
 from eps_gui.conditioning.structure_page import StructurePage
 from eps_gui.conditioning.units_page import UnitsPage
+from eps_gui.theme import GAP
 from eps_gui.widgets.choices import Choice
 from eps_gui.widgets.labels import Label
+from eps_gui.widgets.layouts import column
 from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.tab import Tab
 from eps_gui.workspace import Workspace
@@ -27,25 +28,20 @@ class ConditioningNetworkTab(Tab):
         self._fresh = True
         self.model = Choice("Model to show")
         self.place = GroupAndPhase(self.invalidate)
-        self.cues = Chips("Present", checkable=True)
+        self.cues = Chips("Present")
         self.notes = MessageLine(most=2)
         self.structures = StructurePage(workspace)
         self.units = UnitsPage(workspace)
         self._pages = QStackedWidget()
         hint = Label("Click a cue, here or in the picture, to turn it on or off.", "muted")
-        column = QVBoxLayout(self)
-        column.setContentsMargins(*[theme.MARGIN] * 4)
-        column.setSpacing(theme.GAP)
-        column.addLayout(row("Model", self.model, self.place, None))
-        column.addLayout(row("Present", self.cues, hint))
-        column.addWidget(self.notes)
-        column.addWidget(self._pages, 1)
+        choices = line("Model", self.model, self.place, None), line("Present", self.cues, hint)
+        column(*choices, self.notes, (self._pages, 1), on=self, gap=GAP, margins=PAGE_MARGINS)
 
         for page in (self.structures, self.units):
             self._pages.addWidget(page)
             page.chart.clicked.connect(self._click)
         self.model.chosen.connect(self.invalidate)
-        self.cues.pressed.connect(lambda index: self._toggle(self.cues.caption(index)))
+        self.cues.pressed.connect(lambda index: self._toggle(self.cues.captions[index]))
         self.document.loaded.connect(self._start_afresh)
         self.follow(workspace.results_changed, workspace.state_changed)
 

@@ -4,24 +4,26 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QLineEdit, QVBoxLayout
+from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QLineEdit
 
 from eps_core.base import limits
-from eps_core.base.numbers import parse_count, parse_number
-from eps_core.base.problems import InputError
+from eps_core.base.numbers import parse_number
+from eps_core.base.problems import InputError, Problem
 from eps_core.base.wording import counted
 from eps_core.conditioning.design import editing
 from eps_core.conditioning.design.experiment import ConditioningExperiment
-from eps_core.conditioning.training.group import ORDERS, Phase
+from eps_core.conditioning.training.group import ORDERS
 from eps_core.conditioning.training.notation import US, Trial, parse_cell, stimulus_name, written
 from eps_core.conditioning.training.order import trial_order
 from eps_gui import theme
-from eps_gui.conditioning.controls import Chips, boxed, experiment_of, row
+from eps_gui.conditioning.controls import Chips, boxed, line
+from eps_gui.design.fields import or_none, parse_within
 from eps_gui.document import Document
 from eps_gui.widgets.buttons import button
 from eps_gui.widgets.choices import Choice
 from eps_gui.widgets.fold import Fold
 from eps_gui.widgets.labels import ElidedLabel, Label, tooltip
+from eps_gui.widgets.layouts import column
 from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.number_field import NumberField
 
@@ -45,13 +47,14 @@ class PhaseCard(QFrame):
         self.setProperty("role", "card")
         self.heading = ElidedLabel(role="heading")
         self.messages = MessageLine()
-        self.present = Chips("Remove", checkable=False, icon="close")
-        self.cues = Chips("Cue", checkable=True)
+        self.present = Chips("Remove", removable=True)
+        self.cues = Chips("Cue")
         self.new_cue = _name_field("Another cue", "another cue", "A letter or a name, then Enter.")
         self.outcome = Choice("Outcome")
         self.outcome.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.new_outcome = _name_field("Name of the outcome", "food", "Such as food or shock.")
-        self.count = NumberField("Number of trials", _parse_trials, str, digits=5)
+        parse_trials = partial(parse_within, "The count", 1, limits.CONDITIONING_TRIALS)
+        self.count = NumberField("Number of trials", parse_trials, str, digits=5)
         self.count.set_value(10)
         self.add = button("Add", self._add, "Add these trials to the selected cell.", "primary")
         self.preview = ElidedLabel()
@@ -61,20 +64,20 @@ class PhaseCard(QFrame):
         self._lay_out()
 
         self.present.pressed.connect(self._remove)
-        self.cues.pressed.connect(lambda index: self._toggle(self.cues.caption(index)))
+        self.cues.pressed.connect(self._toggle)
         self.new_cue.editingFinished.connect(self._name_cue)
         self.outcome.chosen.connect(self._show_builder)
         self.new_outcome.textEdited.connect(self._show_builder)
         self.count.committed.connect(self._show_builder)
-        self.count.complained.connect(self._complain)
+        self.count.complained.connect(self._show_problems)
         self.order.chosen.connect(lambda order: self._change("Change order", order=order))
 
     def _lay_out(self) -> None:
         lines = {
-            "Trials": row(self.present),
-            "Order": row(self.preview),
-            "Cues": row(self.cues, self.new_cue),
-            "Outcome": row(self.outcome, self.new_outcome, "Count", self.count, self.add, None),
+            "Trials": line(self.present),
+            "Order": line(self.preview),
+            "Cues": line(self.cues, self.new_cue),
+            "Outcome": line(self.outcome, self.new_outcome, "Count", self.count, self.add, None),
         }
         form = QGridLayout()
         form.setHorizontalSpacing(theme.MARGIN)
@@ -83,39 +86,35 @@ class PhaseCard(QFrame):
         rule = QFrame()
         rule.setProperty("role", "rule")
         form.addWidget(rule, 2, 0, 1, 2)
-        for line, (caption, layout) in zip((0, 1, 3, 4), lines.items(), strict=True):
-            form.addWidget(Label(caption, "muted"), line, 0)
-            form.addLayout(layout, line, 1)
+        for at, (caption, layout) in zip((0, 1, 3, 4), lines.items(), strict=True):
+            form.addWidget(Label(caption, "muted"), at, 0)
+            form.addLayout(layout, at, 1)
         own = [
             part for key, field in self.numbers.items() for part in (_OWN_NUMBERS[key][0], field)
         ]
         self.fold = Fold("Settings for this cell alone", boxed("Order", self.order, *own, None))
-        column = QVBoxLayout(self)
-        column.setContentsMargins(theme.MARGIN, theme.GAP, theme.MARGIN, theme.GAP)
-        column.addWidget(self.heading)
-        column.addWidget(self.messages)
-        column.addLayout(form)
-        column.addWidget(self.fold)
+        margins = (theme.MARGIN, theme.GAP, theme.MARGIN, theme.GAP)
+        column(self.heading, self.messages, form, self.fold, on=self, margins=margins)
 
     def _own_number(self, key: str) -> NumberField:
         name, tip = _OWN_NUMBERS[key]
-        field = NumberField(f"{name} in this phase", _number_or_none, digits=6)
+        field = NumberField(f"{name} in this phase", or_none(parse_number), digits=6)
         field.setToolTip(tooltip(tip))
         field.setPlaceholderText("0" if key == "delay" else "model's")
         field.committed.connect(partial(self._set_number, key))
-        field.complained.connect(self._complain)
+        field.complained.connect(self._show_problems)
         return field
 
     @property
-    def _phase(self) -> Phase:
-        return editing.phase_at(experiment_of(self._document), *self._place)
+    def _experiment(self) -> ConditioningExperiment:
+        return self._document.experiment_as(ConditioningExperiment)
 
     def show_cell(self, group: int, phase: int) -> None:
-        self._place, experiment = (group, phase), experiment_of(self._document)
-        given = self._phase
+        self._place, experiment = (group, phase), self._experiment
+        given = editing.phase_at(experiment, group, phase)
         size = counted(given.cell.size, "trial")
         self.heading.setText(f"{experiment.groups[group].name}, phase {phase + 1}: {size}")
-        self.messages.show_problems(self._document.problems_at("group", group, "phases", phase))
+        self._show_problems()
         self.present.set_captions([f"{n}{trial}" for n, trial in given.cell.trials[:_MOST_CHIPS]])
         self.preview.setText(_order_text(experiment, group, phase))
         self.order.set_value(given.order)
@@ -128,8 +127,8 @@ class PhaseCard(QFrame):
         self._show_builder()
 
     def _show_builder(self, *_: object) -> None:
-        experiment = experiment_of(self._document)
-        cues = {*_USUAL_CUES, *experiment.cues()[:_MOST_CHIPS], *self._named_cues, *self._chosen}
+        used = self._experiment.cues()[:_MOST_CHIPS]
+        cues = {*_USUAL_CUES, *used, *self._named_cues, *self._chosen}
         self.cues.set_captions(sorted(cues, key=lambda cue: (len(cue), cue)), self._chosen)
         self.new_outcome.setVisible(self.outcome.value == _ANOTHER)
         try:
@@ -149,13 +148,13 @@ class PhaseCard(QFrame):
         text = written(sorted(self._chosen)) + (f">({outcome})" if outcome else "-")
         return parse_cell(text).trials[0][1]
 
-    def _toggle(self, cue: str) -> None:
-        self._chosen ^= {cue}
+    def _toggle(self, place: int) -> None:
+        self._chosen ^= {self.cues.captions[place]}
         self._show_builder()
 
     def _name_cue(self) -> None:
         name = stimulus_name(self.new_cue.text().replace("(", "").replace(")", ""))
-        if name and isinstance(self._document.experiment, ConditioningExperiment):
+        if name and self._document.experiment_if(ConditioningExperiment) is not None:
             self.new_cue.clear()
             self._named_cues.add(name)
             self._chosen.add(name)
@@ -172,26 +171,24 @@ class PhaseCard(QFrame):
         self._rewrite("Remove trials", lambda text: editing.remove_trials(text, place))
 
     def _rewrite(self, label: str, change: Callable[[str], str]) -> None:
+        phase = editing.phase_at(self._experiment, *self._place)
         try:
-            self._change(label, trials=change(self._phase.trials))
+            self._change(label, trials=change(phase.trials))
         except InputError as error:
             self.messages.show_message(str(error))
 
     def _set_number(self, key: str, value: float | None) -> None:
-        self._change(
-            "Change the phase's settings", **{key: (value or 0) if key == "delay" else value}
-        )
+        stored = (value or 0) if key == "delay" else value
+        self._change("Change the phase's settings", **{key: stored})
 
     def _change(self, label: str, **changes: Any) -> None:
-        if isinstance(experiment := self._document.experiment, ConditioningExperiment):
+        if experiment := self._document.experiment_if(ConditioningExperiment):
             self._document.edit(editing.with_phase(experiment, *self._place, **changes), label)
 
-    def _complain(self, text: str) -> None:
-        if text:
-            self.messages.show_message(text)
-        else:
-            group, phase = self._place
-            self.messages.show_problems(self._document.problems_at("group", group, "phases", phase))
+    def _show_problems(self, complaint: str = "") -> None:
+        group, phase = self._place
+        found = self._document.problems_at("group", group, "phases", phase)
+        self.messages.show_problems([Problem("typed", complaint)] if complaint else found)
 
 
 def _name_field(name: str, example: str, tip: str) -> QLineEdit:
@@ -200,16 +197,6 @@ def _name_field(name: str, example: str, tip: str) -> QLineEdit:
     field.setToolTip(tooltip(tip))
     field.setFixedWidth(110)
     return field
-
-
-def _parse_trials(text: str) -> int:
-    if not 1 <= (count := parse_count(text)) <= limits.CONDITIONING_TRIALS:
-        raise InputError(f"The count must be from 1 to {limits.CONDITIONING_TRIALS:,}.")
-    return count
-
-
-def _number_or_none(text: str) -> float | None:
-    return parse_number(text) if text.strip() else None
 
 
 def _order_text(experiment: ConditioningExperiment, group: int, phase: int) -> str:

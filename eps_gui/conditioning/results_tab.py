@@ -3,19 +3,16 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QVBoxLayout
-
 from eps_core.conditioning.design.experiment import ConditioningExperiment
 from eps_core.conditioning.models.interface import Sampler
 from eps_core.conditioning.models.table import MODELS
 from eps_core.conditioning.results import ConditioningResults
 from eps_core.views.conditioning import CHARTS, Focus, has_small_effects
-from eps_gui import theme
-from eps_gui.conditioning.controls import GroupAndPhase, ModelTicks, experiment_of, row
+from eps_gui.conditioning.controls import PAGE_MARGINS, GroupAndPhase, ModelTicks, line, tick_box
 from eps_gui.widgets.chart_view import ChartView
 from eps_gui.widgets.choices import Segments
 from eps_gui.widgets.fold import Fold
-from eps_gui.widgets.labels import tooltip
+from eps_gui.widgets.layouts import column
 from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.tab import Tab
 from eps_gui.widgets.table_view import TableView
@@ -33,8 +30,9 @@ class ConditioningResultsTab(Tab):
         self.view = Segments("Chart", {key: kind.caption for key, kind in CHARTS.items()})
         self.models = ModelTicks(self.document)
         self.place = GroupAndPhase(self.invalidate)
-        self.own_scales = _tick("Fit each axis", "Scale each model's axis to show small effects.")
-        self.refit = _tick(
+        tip = "Scale each model's axis to show small effects."
+        self.own_scales = tick_box("Fit each axis", tip)
+        self.refit = tick_box(
             "Refit along the way",
             f"A Bayesian model does not learn trial by trial. This fits it afresh at {_REFITS} "
             "points of each phase, which takes longer.",
@@ -44,7 +42,9 @@ class ConditioningResultsTab(Tab):
         self.table = TableView(workspace, "The numbers behind the chart")
         self.table.setFixedHeight(170)
         self.table_fold = Fold("Table", self.table)
-        self._lay_out()
+        controls = line(self.place, self.own_scales, self.refit, None, self.models)
+        parts = line(self.view, None), controls, self.notes, (self.chart, 1), self.table_fold
+        column(*parts, on=self, gap=6, margins=PAGE_MARGINS)
 
         self.view.chosen.connect(self.invalidate)
         self.own_scales.clicked.connect(self._choose_scales)
@@ -55,16 +55,6 @@ class ConditioningResultsTab(Tab):
         self._shown: object = None
         self._scales_chosen = False  # by the user; until then they suit the results
         self.follow(workspace.results_changed, workspace.state_changed)
-
-    def _lay_out(self) -> None:
-        column = QVBoxLayout(self)
-        column.setContentsMargins(*[theme.MARGIN] * 4)
-        column.setSpacing(6)
-        column.addLayout(row(self.view, None))
-        column.addLayout(row(self.place, self.own_scales, self.refit, None, self.models))
-        column.addWidget(self.notes)
-        column.addWidget(self.chart, 1)
-        column.addWidget(self.table_fold)
 
     def refresh(self) -> None:
         results = self.workspace.results_if(ConditioningResults)
@@ -87,7 +77,7 @@ class ConditioningResultsTab(Tab):
             self.chart.set_chart(chart, _why_no_posterior(results))
 
     def _show_controls(self, results: ConditioningResults | None) -> None:
-        current, view = experiment_of(self.document), self.view.value
+        current, view = self.document.experiment_as(ConditioningExperiment), self.view.value
         shown = results.experiment if results else current
         self.models.refresh()
         self.place.offer(shown, CHARTS[view].by_group, CHARTS[view].by_phase)
@@ -112,7 +102,7 @@ class ConditioningResultsTab(Tab):
             self.table.set_table(table, headings, formats, _TIPS)
 
     def _ask_for_refits(self) -> None:
-        experiment = experiment_of(self.document)
+        experiment = self.document.experiment_as(ConditioningExperiment)
         refits = dict.fromkeys(_refit_keys(experiment), _REFITS)
         model = {key: value for key, value in experiment.model.items() if key not in refits}
         model |= refits if self.refit.isChecked() else {}
@@ -128,10 +118,3 @@ def _refit_keys(experiment: ConditioningExperiment) -> list[str]:
 def _why_no_posterior(results: ConditioningResults) -> str:
     able = " or ".join(model.name for model in MODELS.values() if isinstance(model, Sampler))
     return "There is no estimate yet." if results.fits else f"Tick {able} to see this."
-
-
-def _tick(text: str, tip: str) -> QCheckBox:
-    box = QCheckBox(text)
-    box.setAccessibleName(text)
-    box.setToolTip(tooltip(tip))
-    return box

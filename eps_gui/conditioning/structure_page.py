@@ -3,7 +3,8 @@
 import textwrap
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QListWidget, QWidget
 
 from eps_core.base.wording import percent
 from eps_core.conditioning.models.latent.posterior import Posterior
@@ -13,6 +14,7 @@ from eps_gui import theme
 from eps_gui.runner import Lane
 from eps_gui.widgets.chart_view import ChartView
 from eps_gui.widgets.labels import Label
+from eps_gui.widgets.layouts import column, row
 from eps_gui.workspace import Workspace
 
 _HELP = (
@@ -37,18 +39,15 @@ class StructurePage(QWidget):
         self.chart = ChartView(workspace, "Structure of the latent-variable model")
         side = QWidget()
         side.setFixedWidth(260)
-        column = QVBoxLayout(side)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(Label("Most probable structures", "heading"))
-        column.addWidget(self.list, 1)
-        column.addWidget(Label(_HELP, "muted", wrap=True))
-        column.addWidget(Label("Prediction, over all structures", "heading"))
-        column.addWidget(self.prediction)
-        line = QHBoxLayout(self)
-        line.setContentsMargins(0, 0, 0, 0)
-        line.setSpacing(theme.MARGIN)
-        line.addWidget(side)
-        line.addWidget(self.chart, 1)
+        column(
+            Label("Most probable structures", "heading"),
+            (self.list, 1),
+            Label(_HELP, "muted", wrap=True),
+            Label("Prediction, over all structures", "heading"),
+            self.prediction,
+            on=side,
+        )
+        row(side, (self.chart, 1), on=self, gap=theme.MARGIN)
 
     def show_nothing(self, why: str) -> None:
         self._workspace.runner.drop(self)
@@ -73,23 +72,21 @@ class StructurePage(QWidget):
             self._picked = ""
         self._found = found
         names = [str(structure) for structure in found[2]]
-        self.list.blockSignals(True)
-        self.list.clear()
-        self.list.addItems([_caption(structure) for structure in found[2]])
-        self.list.setCurrentRow(names.index(self._picked) if self._picked in names else 0)
-        self.list.blockSignals(False)
+        with QSignalBlocker(self.list):
+            self.list.clear()
+            self.list.addItems([_caption(structure) for structure in found[2]])
+            self.list.setCurrentRow(names.index(self._picked) if self._picked in names else 0)
         self.prediction.setText(found[3])
-        self._draw()
+        self._draw(found)
 
-    def _pick(self, row: int) -> None:
-        if self._found and row >= 0:
-            self._picked = str(self._found[2][row])
-            self._draw()
+    def _pick(self, rank: int) -> None:
+        if self._found and rank >= 0:
+            self._picked = str(self._found[2][rank])
+            self._draw(self._found)
 
-    def _draw(self) -> None:
-        assert self._found
-        posterior, on, found, _ = self._found
-        structure = found[self.list.currentRow()]
+    def _draw(self, found: _Found) -> None:
+        posterior, on, ranked, _ = found
+        structure = ranked[self.list.currentRow()]
         self.chart.set_chart(partial(structure_chart, structure, posterior.inference, on))
 
 

@@ -4,15 +4,15 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSlider, QWidget
 
 from eps_core.conditioning.learning import Learning
 from eps_core.views.conditioning import units_chart
 from eps_gui import theme
-from eps_gui.conditioning.controls import row
 from eps_gui.widgets.buttons import button
 from eps_gui.widgets.chart_view import ChartView
 from eps_gui.widgets.labels import Label
+from eps_gui.widgets.layouts import column, row
 from eps_gui.workspace import Workspace
 
 _FRAME_MILLISECONDS = 150
@@ -34,10 +34,8 @@ class UnitsPage(QWidget):
         self.position.setMinimumWidth(190)
         self._clock = QTimer(self, interval=_FRAME_MILLISECONDS)
         self._clock.timeout.connect(self._step)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.chart, 1)
-        column.addLayout(row(self.play, self.trial, self.position))
+        controls = row(self.play, self.trial, self.position, gap=theme.GAP)
+        column((self.chart, 1), controls, on=self)
 
     def show_nothing(self, why: str) -> None:
         self._learning = None

@@ -1,9 +1,8 @@
 """A relation's right answers and foils, as a grid of samples by comparisons to click on."""
 
-from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
@@ -14,53 +13,39 @@ from eps_core.equivalence.design.phase import Phase
 from eps_core.equivalence.design.wording import class_label
 from eps_core.equivalence.stimuli import Relation, Stimulus
 from eps_gui.design.builder import Builder
-from eps_gui.design.fields import ROOT, Index, Role, column, row
+from eps_gui.design.row_model import Index, Role, RowModel
 from eps_gui.theme import colours
 from eps_gui.widgets.choices import Choice, Segments
 from eps_gui.widgets.labels import Label
+from eps_gui.widgets.layouts import column, row
 
 RIGHT, FOIL, BARRED = "✓", "foil", "–"
 _HINTS = {
     "answers": "✓ is the right answer. Click to move it or to drop it.",
     "foils": "Click a foil to bar it, and again to allow it.",
 }
+_EDITS = {
+    "answers": ("Change answer key", trial_edits.toggle_answer),
+    "foils": ("Change foils", trial_edits.toggle_foil),
+}
 
 
-class _KeyModel(QAbstractTableModel):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.relation: Relation | None = None
-        self.labels: list[str] = []
-        self.cells: list[list[str]] = []
-
-    def set_cells(
-        self, relation: Relation | None, cells: list[list[str]], stimuli: Stimuli
-    ) -> None:
+class _KeyModel(RowModel[list[str]]):
+    def show_key(self, relation: Relation | None, cells: list[list[str]], stimuli: Stimuli) -> None:
+        self._relation = relation
         words = (class_label(number, stimuli)[:14] for number in range(1, len(cells) + 1))
-        labels = [word and f" ({word})" for word in words]
-        if (relation, labels) != (self.relation, self.labels):
-            self.beginResetModel()
-            self.relation, self.cells, self.labels = relation, cells, labels
-            self.endResetModel()
-        elif cells != self.cells:
-            self.cells = cells
-            self.dataChanged.emit(self.index(0, 0), self.index(len(cells) - 1, len(cells) - 1))
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.cells)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.cells)
+        self._labels = [word and f" ({word})" for word in words]
+        self.set_rows(cells, len(cells), subject=(relation, self._labels))
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if role != Role.DisplayRole or not self.relation:
+        if role != Role.DisplayRole or not self.rows or not (relation := self._relation):
             return None
         if orientation == Qt.Orientation.Vertical:
-            return f"Sample {Stimulus(self.relation.sample_set, section + 1)}{self.labels[section]}"
-        return str(Stimulus(self.relation.comparison_set, section + 1))
+            return f"Sample {Stimulus(relation.sample_set, section + 1)}{self._labels[section]}"
+        return str(Stimulus(relation.comparison_set, section + 1))
 
     def data(self, index: Index, role: int = 0) -> Any:
-        cell = self.cells[index.row()][index.column()]
+        cell = self.rows[index.row()][index.column()]
         if role == Role.DisplayRole:
             return cell
         if role == Role.TextAlignmentRole:
@@ -73,23 +58,19 @@ class _KeyModel(QAbstractTableModel):
 
 
 class _KeyGrid(QTableView):
-    toggled = Signal(int, int)  # the classes of the sample and the comparison
+    toggled = Signal(QModelIndex)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         index = self.indexAt(event.position().toPoint())
         if event.button() == Qt.MouseButton.LeftButton and index == self.currentIndex():
-            self._toggle(index)
+            self.toggled.emit(index)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._toggle(self.currentIndex())
+            self.toggled.emit(self.currentIndex())
         else:
             super().keyPressEvent(event)
-
-    def _toggle(self, index: QModelIndex) -> None:
-        if index.isValid():
-            self.toggled.emit(index.row() + 1, index.column() + 1)
 
 
 class AnswerKey(QWidget):
@@ -100,7 +81,7 @@ class AnswerKey(QWidget):
         self.relation.setMinimumWidth(64)
         self.relation.chosen.connect(builder.select_relation)
         self.mode = Segments("A click sets", {"answers": "Answers", "foils": "Foils"})
-        self.mode.chosen.connect(lambda _: self.refresh())
+        self.mode.chosen.connect(self.refresh)
         self._model = _KeyModel(self)
         self.grid = _KeyGrid()
         self.grid.setModel(self._model)
@@ -114,8 +95,8 @@ class AnswerKey(QWidget):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.grid.toggled.connect(self._toggle)
         self._hint = Label(role="muted", wrap=True)
-        controls = row(Label("Relation"), self.relation, None, Label("Choose"), self.mode)
-        self.setLayout(column(controls, self.grid, self._hint, spacing=4))
+        controls = row(Label("Relation"), self.relation, None, Label("Choose"), self.mode, gap=6)
+        column(controls, self.grid, self._hint, on=self, gap=4)
 
     def refresh(self) -> None:
         builder = self._builder
@@ -130,16 +111,14 @@ class AnswerKey(QWidget):
         relation = self.relation.value
         shown = relation and builder.classes <= limits.CLASSES
         cells = _cells(phase, relation, builder.classes) if shown else []
-        self._model.set_cells(relation, cells, builder.experiment.stimuli)
+        self._model.show_key(relation, cells, builder.experiment.stimuli)
         self._hint.setText(_HINTS[self.mode.value] if relations else "This phase has no trials.")
 
-    def _toggle(self, sample: int, comparison: int) -> None:
-        relation, classes = self.relation.value, self._builder.classes
-        edit: Callable[[Phase, Relation, int, int, int], Phase] = trial_edits.toggle_answer
-        label = "Change answer key"
-        if self.mode.value == "foils":
-            edit, label = trial_edits.toggle_foil, "Change foils"
-        self._builder.change_phase(label, edit, relation, sample, comparison, classes)
+    def _toggle(self, index: QModelIndex) -> None:
+        if index.isValid():
+            label, edit = _EDITS[self.mode.value]
+            pair, builder = (index.row() + 1, index.column() + 1), self._builder
+            builder.change_phase(label, edit, self.relation.value, *pair, builder.classes)
 
 
 def _cells(phase: Phase, relation: Relation, classes: int) -> list[list[str]]:

@@ -33,9 +33,7 @@ class Builder(QObject):
 
     @property
     def experiment(self) -> Experiment:
-        experiment = self.document.experiment
-        assert isinstance(experiment, Experiment)
-        return experiment
+        return self.document.experiment_as(Experiment)
 
     @property
     def group(self) -> int | None:
@@ -74,8 +72,7 @@ class Builder(QObject):
         found: dict[int, list[Problem]] = {}
         for problem in self.document.problems_at(*owner):
             index, *rest = problem.field[len(owner) :] or (-1,)
-            inside = Problem(problem.code, problem.message, tuple(rest), problem.severity)
-            found.setdefault(int(index), []).append(inside)
+            found.setdefault(int(index), []).append(replace(problem, field=tuple(rest)))
         return found
 
     def select(self, index: int) -> None:
@@ -103,7 +100,7 @@ class Builder(QObject):
         select: int | None = None,
     ) -> None:
         """Make one undoable step. A refused edit is explained, and changes nothing."""
-        if not isinstance(self.document.experiment, Experiment):
+        if self.document.experiment_if(Experiment) is None:
             return  # a field lost the focus as another kind of experiment was opened
         try:
             edited = edit(self.experiment, *args)

@@ -1,6 +1,6 @@
 """Copy as Methods text."""
 
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QStringListModel
 from PySide6.QtGui import QGuiApplication
 
 from eps_core.equivalence.design.experiment import Experiment
@@ -9,7 +9,10 @@ from eps_core.equivalence.design.methods import methods_html, methods_text
 
 def copy_methods(experiment: Experiment) -> None:
     """Word processors take the HTML, with real tables; everything else takes the plain text."""
-    data = QMimeData()
+    # Qt must make it: a QMimeData from Python crashes if the clipboard frees it after Python ends.
+    maker = QStringListModel([""])
+    data = maker.mimeData([maker.index(0)])
+    data.clear()
     data.setText(methods_text(experiment))
     data.setHtml(f'<meta charset="utf-8">{methods_html(experiment)}')
     QGuiApplication.clipboard().setMimeData(data)

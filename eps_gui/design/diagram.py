@@ -6,7 +6,6 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
-    QFont,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -25,10 +24,15 @@ _MARGIN = 14
 _UNCROWDED = 30  # arrows
 _LEGEND_HEIGHT = 22
 _CENTRED = Qt.AlignmentFlag.AlignCenter
+_Key = Qt.Key
+_STEPS: dict[int, int] = {_Key.Key_Right: 1, _Key.Key_Down: 1, _Key.Key_Left: -1, _Key.Key_Up: -1}
 
 
 class StructureView(QWidget):
     """The diagram as a picture only."""
+
+    # Each entry's words, and whether its arrow is trained and current.
+    _legend: Sequence[tuple[str, bool, bool]] = (("Trained", True, False), ("Tested", False, False))
 
     def __init__(self) -> None:
         super().__init__()
@@ -76,7 +80,7 @@ class StructureView(QWidget):
         for arrow in self.arrows:
             line = self.places.lines[arrow.relation]
             if arrow.relation == self.selected:
-                halo = self._accent()
+                halo = QColor(colours().accent)
                 halo.setAlphaF(0.3)
                 painter.setPen(QPen(halo, 11, c=Qt.PenCapStyle.RoundCap))
                 painter.drawLine(line)
@@ -85,17 +89,10 @@ class StructureView(QWidget):
             self._paint_box(painter, letter, box)
         self._paint_legend(painter)
 
-    def _accent(self) -> QColor:
-        return QColor(colours().accent)
-
-    def _legend(self) -> list[tuple[str, bool, bool]]:
-        """Each entry's words, and whether its arrow is trained and current."""
-        return [("Trained", True, False), ("Tested", False, False)]
-
     def _paint_arrow(
         self, painter: QPainter, line: QLineF, trained: bool, current: bool, fade: float = 1.0
     ) -> None:
-        colour = self._accent() if current else self.palette().text().color()
+        colour = QColor(colours().accent) if current else self.palette().text().color()
         if not current:
             colour.setAlphaF(0.8 if trained else 0.45)
         width = (3.0 if current else 1.6) if trained else (1.8 if current else 1.0)
@@ -115,13 +112,13 @@ class StructureView(QWidget):
         painter.drawPolygon(QPolygonF([line.p2(), head.p2() + side, head.p2() - side]))
 
     def _paint_box(self, painter: QPainter, letter: str, box: QRectF) -> None:
-        ink = self.palette().text().color()
-        painter.setPen(QPen(self._accent(), 3) if letter == self.selected else QPen(ink, 1.2))
+        ink, accent = self.palette().text().color(), QColor(colours().accent)
+        painter.setPen(QPen(accent, 3) if letter == self.selected else QPen(ink, 1.2))
         painter.setBrush(self.palette().window())
         painter.drawRoundedRect(box, 5, 5)
         painter.setPen(ink)
         label = self.sets[letter] if box.width() > box.height() else ""
-        bold = QFont(self.font())
+        bold = self.font()
         bold.setBold(True)
         painter.setFont(bold)
         painter.drawText(box.adjusted(0, 2, 0, -19) if label else box, _CENTRED, letter)
@@ -133,7 +130,7 @@ class StructureView(QWidget):
 
     def _paint_legend(self, painter: QPainter) -> None:
         x, y = float(_MARGIN), self.height() - _LEGEND_HEIGHT / 2 - 3
-        for words, trained, current in self._legend():
+        for words, trained, current in self._legend:
             self._paint_arrow(painter, QLineF(x, y, x + 28, y), trained, current)
             width = self.fontMetrics().horizontalAdvance(words)
             painter.setPen(self.palette().text().color())
@@ -148,6 +145,7 @@ class StructureEditor(StructureView):
     removal_asked = Signal()
     label_asked = Signal(str)
     selection_changed = Signal()
+    _legend = (*StructureView._legend, ("In this phase", True, True))
 
     def __init__(self) -> None:
         super().__init__()
@@ -175,16 +173,14 @@ class StructureEditor(StructureView):
         if self._drag is not None:
             self._drag.setP2(event.position())
             self.update()
-        shapes = Qt.CursorShape
         over = self.places.item_at(event.position())
-        self.setCursor(shapes.PointingHandCursor if over else shapes.ArrowCursor)
+        self.setCursor(Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.ArrowCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._drag is None:
-            return
-        self._drag = None
-        self.update()
-        self._join(self.selected, self.places.item_at(event.position()))
+        if self._drag is not None:
+            self._drag = None
+            self.update()
+            self._join(self.selected, self.places.item_at(event.position()))
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         """Delete acts where the focus is, so nothing here may go on looking selected."""
@@ -197,16 +193,14 @@ class StructureEditor(StructureView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, letter = event.key(), event.text().upper()
         items: list[str | Relation] = [*self.sets, *sorted(self.places.lines)]
-        keys = Qt.Key
-        if key in (keys.Key_Delete, keys.Key_Backspace) and self.selected:
+        if key in (_Key.Key_Delete, _Key.Key_Backspace) and self.selected:
             self.removal_asked.emit()
-        elif key == keys.Key_F2 and self.selected in self.sets:
+        elif key == _Key.Key_F2 and self.selected in self.sets:
             self.label_asked.emit(self.selected)
-        elif key == keys.Key_Escape and self.selected:
+        elif key == _Key.Key_Escape and self.selected:
             self._drag = None
             self.select(None)
-        elif key in (keys.Key_Right, keys.Key_Down, keys.Key_Left, keys.Key_Up) and items:
-            step = 1 if key in (keys.Key_Right, keys.Key_Down) else -1
+        elif (step := _STEPS.get(key)) and items:
             at = items.index(self.selected) + step if self.selected else min(step, 0)
             self.select(items[at % len(items)])
         elif letter in self.sets and self._typed and letter != self._typed:
@@ -221,9 +215,6 @@ class StructureEditor(StructureView):
         if isinstance(start, str) and isinstance(end, str) and start != end:
             self.relation_drawn.emit(relation := Relation(start, end))
             self.select(relation if relation in self.places.lines else None)
-
-    def _legend(self) -> list[tuple[str, bool, bool]]:
-        return [*super()._legend(), ("In this phase", True, True)]
 
     def _paint(self, painter: QPainter) -> None:
         if self._drag is not None and self.places.item_at(self._drag.p2()) != self.selected:

@@ -55,10 +55,9 @@ class Layout:
         for letter, box in self.boxes.items():
             if box.contains(point):
                 return letter
-        near = min(
-            ((_distance(point, line), name) for name, line in self.lines.items()), default=None
-        )
-        return near[1] if near and near[0] <= _REACH else None
+        distances = [(_distance(point, line), name) for name, line in self.lines.items()]
+        distance, nearest = min(distances, default=(math.inf, None))
+        return nearest if distance <= _REACH else None
 
     def _line(self, relation: Relation, lane: float) -> QLineF:
         start, end = self.boxes[relation.sample_set], self.boxes[relation.comparison_set]

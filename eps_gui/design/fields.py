@@ -1,100 +1,90 @@
-"""Small parts that the Design tab and the New experiment dialog share."""
+"""Fields, and the form that holds them, for the views that edit an experiment."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import (
-    QBoxLayout,
-    QGridLayout,
-    QHBoxLayout,
-    QLayout,
-    QLineEdit,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QValidator
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QSpinBox, QWidget
 
-from eps_core.base.numbers import parse_number
+from eps_core.base.numbers import parse_count, parse_number
+from eps_core.base.parameter import Parameter, number
 from eps_core.base.problems import InputError, Problem
 from eps_core.base.wording import percent
 from eps_gui.widgets.labels import Label, tooltip
+from eps_gui.widgets.layouts import row
 from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.number_field import NumberField
-
-Item = QWidget | QLayout | None  # None stretches
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-ROOT = QModelIndex()
-
-
-def row(*items: Item, spacing: int = 6, grow: Item = None) -> QBoxLayout:
-    return _filled(QHBoxLayout(), items, spacing, grow)
-
-
-def column(*items: Item, spacing: int = 6, grow: Item = None) -> QBoxLayout:
-    return _filled(QVBoxLayout(), items, spacing, grow)
-
-
-def _filled(layout: QBoxLayout, items: Iterable[Item], spacing: int, grow: Item) -> QBoxLayout:
-    """`grow` is the item that takes the spare room."""
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
-    for item in items:
-        if item is None:
-            layout.addStretch(1)
-        elif isinstance(item, QLayout):
-            layout.addLayout(item, item is grow)
-        else:
-            layout.addWidget(item, item is grow)
-    return layout
 
 
 def parse_share(text: str) -> float:
     """Each of 90, 90% and 0.9 is nine tenths."""
-    number = parse_number(text)
-    share = number / 100 if number > 1 and "%" not in text else number
+    typed = parse_number(text)
+    share = typed / 100 if typed > 1 and "%" not in text else typed
     if not 0 <= share <= 1:
         raise InputError("This must be from 0% to 100%.")
     return round(share, 12)
+
+
+def parse_within(subject: str, least: int, most: int, text: str) -> int:
+    if not least <= (count := parse_count(text)) <= most:
+        raise InputError(f"{subject} must be from {least} to {most:,}.")
+    return count
+
+
+def or_none(parse: Callable[[str], float]) -> Callable[[str], float | None]:
+    """For a field that may be left empty."""
+    return lambda text: parse(text) if text.strip() else None
 
 
 def share_field(name: str) -> NumberField:
     return NumberField(name, parse_share, percent, digits=5)
 
 
-class TextField(QLineEdit):
-    """Text that is committed on Enter or on leaving the field. Escape brings the old text back."""
+def complaints(*widgets: QWidget) -> list[Problem]:
+    """Why the fields among these refuse what was typed in them."""
+    fields = (widget for widget in widgets if isinstance(widget, NumberField | CountBox))
+    return [Problem("bad-value", field.complaint) for field in fields if field.complaint]
 
-    committed = Signal(str)
 
-    def __init__(self, name: str, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
-        self._value = ""
-        self.setAccessibleName(name)
-        self.editingFinished.connect(self._commit)
+class TextField(NumberField):
+    """A field that takes any text, and as much room as it is given."""
 
-    def set_value(self, text: str) -> None:
-        if text != self._value or not self.isModified():
-            self._value = text
-            self._revert()
+    def __init__(self, name: str) -> None:
+        super().__init__(name, str.strip, str)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QLineEdit.sizeHint(self)
+
+
+class CountBox(QSpinBox):
+    """A spin box that reads text as a NumberField does. Qt's own takes 1.5 for 15."""
+
+    complained = Signal(str)
+
+    def __init__(self, parameter: Parameter) -> None:
+        self._parse, self.complaint = parameter.parse, ""
+        super().__init__(minimum=int(parameter.legal[0]), maximum=int(parameter.legal[1]))
+
+    def valueFromText(self, text: str) -> int:
+        return int(number(self._parse(text)))
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        try:
+            self.valueFromText(text)
+            self.complaint = ""
+        except InputError as error:
+            self.complaint = str(error)
+        self.complained.emit(self.complaint)
+        state = QValidator.State.Intermediate if self.complaint else QValidator.State.Acceptable
+        return state, text, position
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self.isModified():
-            self._revert()
-        else:
+        """Enter on refused text would bring an earlier number back, and confirm the dialog."""
+        if not self.complaint or event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
-
-    def _revert(self) -> None:
-        self.setText(self._value)
-        self.setCursorPosition(0)
-
-    def _commit(self) -> None:
-        changed = self.isModified() and self.text().strip() != self._value
-        self.setModified(False)
-        if changed:
-            self._value = self.text().strip()
-            self.committed.emit(self._value)
 
 
 class Form(QWidget):
@@ -117,11 +107,11 @@ class Form(QWidget):
         self.messages[key] = MessageLine()
         for widget in self._widgets[key]:
             widget.setToolTip(tooltip(tip))
-            if isinstance(widget, NumberField):
+            if isinstance(widget, NumberField | CountBox):
                 widget.complained.connect(partial(self._show_messages, key))
         line = 2 * len(self._widgets) - 2
         self._grid.addWidget(self._widgets[key][0], line, 0)
-        self._grid.addLayout(row(*items), line, 1)
+        self._grid.addLayout(row(*items, gap=6), line, 1)
         self._grid.addWidget(self.messages[key], line + 1, 0, 1, 2)
 
     def show_rows(self, keys: list[str], hidden: Iterable[QWidget] = ()) -> None:
@@ -140,6 +130,5 @@ class Form(QWidget):
             self._show_messages(key)
 
     def _show_messages(self, key: str, _complaint: str = "") -> None:
-        fields = [widget for widget in self._widgets[key] if isinstance(widget, NumberField)]
-        refused = [Problem("bad-value", field.complaint) for field in fields if field.complaint]
+        refused = complaints(*self._widgets[key])
         self.messages[key].show_problems(refused or [p for at, p in self._problems if at == key])

@@ -6,10 +6,10 @@ from eps_core.base.wording import listed
 from eps_core.equivalence.design import editing
 from eps_core.equivalence.design.wording import overview
 from eps_gui.design.builder import Builder
-from eps_gui.design.fields import row
 from eps_gui.theme import set_role
 from eps_gui.widgets.choices import Segments
 from eps_gui.widgets.labels import ElidedLabel, tooltip
+from eps_gui.widgets.layouts import row
 
 
 class GroupLine(QWidget):
@@ -25,7 +25,7 @@ class GroupLine(QWidget):
             )
         )
         self.switch.chosen.connect(self._switch)
-        self.setLayout(row(self.text, self.switch, grow=self.text))
+        row((self.text, 1), self.switch, on=self, gap=6)
 
     def refresh(self) -> None:
         builder = self._builder
@@ -43,9 +43,8 @@ class GroupLine(QWidget):
         if builder.group is not None and builder.has_own_phases:
             return f"Editing the phases of “{groups[builder.group].name}” alone."
         everyone = len(sharing) == len(groups)
-        text = (
-            f"Editing the shared phases, used by {'all groups' if everyone else listed(sharing)}."
-        )
+        users = "all groups" if everyone else listed(sharing)
+        text = f"Editing the shared phases, used by {users}."
         if builder.group is None:
             text += " Select a group to " + ("give it its own." if everyone else "see its phases.")
         return text

@@ -1,6 +1,6 @@
 """Words for the sets and classes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from eps_core.base import limits
 from eps_core.equivalence.design import editing
+from eps_core.equivalence.design.experiment import Experiment
 from eps_gui.design.builder import Builder
 from eps_gui.design.fields import TextField
 from eps_gui.widgets.labels import Label
@@ -40,24 +41,18 @@ class LabelsPane(QScrollArea):
         grid.setContentsMargins(0, 0, 4, 0)
         grid.setVerticalSpacing(4)
         self.fields = {}
-        sides: list[tuple[str, Sequence[str | int], str]] = [
-            ("Set", letters, "spoken word"),
-            ("Class", numbers, "dog"),
+        sides: list[tuple[str, Sequence[str | int], str, Callable[..., Experiment]]] = [
+            ("set", letters, "spoken word", editing.label_set),
+            ("class", numbers, "dog", editing.label_class),
         ]
-        for side, (noun, keys, example) in enumerate(sides):
+        for side, (noun, keys, example, edit) in enumerate(sides):
             for line, key in enumerate(keys):
-                field = self.fields[key] = TextField(f"Label of {noun.lower()} {key}")
+                field = self.fields[key] = TextField(f"Label of {noun} {key}")
                 field.setPlaceholderText("" if line else f"e.g. {example}")
-                field.committed.connect(partial(self._label, key))
-                grid.addWidget(Label(f"{noun} {key}"), line, 2 * side)
+                field.committed.connect(partial(self._builder.apply, f"Label {noun}", edit, key))
+                grid.addWidget(Label(f"{noun.capitalize()} {key}"), line, 2 * side)
                 grid.addWidget(field, line, 2 * side + 1)
         grid.setRowStretch(grid.rowCount(), 1)
         if (old := self.takeWidget()) is not None:
             old.deleteLater()
         self.setWidget(page)
-
-    def _label(self, key: str | int, label: str) -> None:
-        if isinstance(key, str):
-            self._builder.apply("Label set", editing.label_set, key, label)
-        else:
-            self._builder.apply("Label class", editing.label_class, key, label)

@@ -8,10 +8,10 @@ from eps_core.equivalence.design.editing import empty_experiment
 from eps_core.equivalence.design.experiment import Template
 from eps_core.equivalence.design.templates import new_experiment
 from eps_core.files.experiment.document import AnyExperiment
-from eps_gui.design.fields import column, row
 from eps_gui.design.template_form import TemplateForm
 from eps_gui.widgets.choices import Segments
 from eps_gui.widgets.labels import Label
+from eps_gui.widgets.layouts import column, row
 
 _STARTS = {
     "template": "Equivalence: standard design",
@@ -41,9 +41,8 @@ class _TemplateDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         note = Label("You can change everything afterwards, in the Design tab.", "muted")
-        layout = column(top, self.pages, row(note, None, buttons), spacing=14)
-        layout.setContentsMargins(16, 16, 16, 16)
-        self.setLayout(layout)
+        bottom = row(note, None, buttons, gap=6)
+        column(top, self.pages, bottom, on=self, gap=14, margins=(16, 16, 16, 16))
         self.confirm.setDefault(True)
         self.resize(840, 600)
         self._enable()

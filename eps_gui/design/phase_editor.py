@@ -8,16 +8,18 @@ from eps_core.equivalence.design import editing
 from eps_core.equivalence.design.phase import PhaseType, default_name
 from eps_core.equivalence.design.wording import PHASE_TYPES
 from eps_gui.design.builder import Builder
-from eps_gui.design.fields import TextField, column, row
+from eps_gui.design.fields import TextField
 from eps_gui.design.rules_form import RulesForm
 from eps_gui.design.trials_panel import TrialsPanel
 from eps_gui.widgets.choices import Choice
 from eps_gui.widgets.labels import Label
+from eps_gui.widgets.layouts import column, row
 
 _FIRST_STEP = (
     "There are no phases yet.\n\nDrag from one set to another in the diagram to train that "
     "relation, or add a phase with the buttons under the list."
 )
+_TRIAL_FIELDS = ("trials", "links", "foils")
 _ABOUT = {
     "test": "Tests give no feedback, so nothing is learned in them.",
     "delay": "Time passes with no trials, and links fade. Add a test after it for a retest.",
@@ -32,7 +34,8 @@ class PhaseEditor(QStackedWidget):
         self.scroller = QScrollArea(self, widgetResizable=True)
         page = QWidget(self.scroller.viewport())
         self._number = Label(role="heading")
-        self.name = TextField("Phase name", page)
+        self.name = TextField("Phase name")
+        self.name.setParent(page)
         self.name.setToolTip("The phase's name in the results. Left empty, it lists the trials.")
         self.name.committed.connect(builder.rename_phase)
         self.type = Choice("Phase type", PHASE_TYPES, page)
@@ -41,10 +44,8 @@ class PhaseEditor(QStackedWidget):
         self.rules = RulesForm(builder, page)
         self._about = Label(role="muted", wrap=True)
 
-        heading = row(self._number, self.name, self.type)
-        layout = column(heading, self.trials, self.rules, self._about, None, spacing=8)
-        layout.setStretchFactor(self.trials, 1000)
-        page.setLayout(layout)
+        heading = row(self._number, self.name, self.type, gap=6)
+        column(heading, (self.trials, 1), self.rules, self._about, None, on=page, gap=8)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setWidget(page)
         self.addWidget(self.scroller)
@@ -63,9 +64,7 @@ class PhaseEditor(QStackedWidget):
         self.type.set_value(phase.type)
         self._about.setText(_ABOUT.get(phase.type, ""))
         self._about.setVisible(phase.type in _ABOUT)
-        of_trials = [
-            p for p in problems if not p.field or p.field[0] in ("trials", "links", "foils")
-        ]
+        of_trials = [p for p in problems if not p.field or p.field[0] in _TRIAL_FIELDS]
         self.trials.setVisible(phase.type != "delay")
         self.trials.refresh(of_trials)
         self.rules.refresh([problem for problem in problems if problem not in of_trials])

@@ -3,15 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import (
-    QAbstractItemModel,
-    QPoint,
-    QRect,
-    QSignalBlocker,
-    QSize,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractItemModel, QPoint, QRect, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -27,17 +19,22 @@ from PySide6.QtWidgets import (
 
 from eps_core.base.problems import Problem
 from eps_core.equivalence.design import editing
-from eps_core.equivalence.design.phase import phase_names
+from eps_core.equivalence.design.phase import PhaseType, phase_names
 from eps_core.equivalence.design.routing import go_back_target
 from eps_core.equivalence.design.wording import summary
 from eps_gui.design.builder import Builder
-from eps_gui.design.fields import Index, Role, column, row
+from eps_gui.design.row_model import Index, Role
 from eps_gui.theme import colours, icon
 from eps_gui.widgets.buttons import button, icon_button
 from eps_gui.widgets.labels import Label, tooltip
+from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.message_line import SIGNS, MessageLine, worst_first
 
 _DETAILS = Role.UserRole  # the second line, where a failure leads, the worst severity
+_OTHER_PHASES: dict[str, PhaseType] = {
+    "Add a delay": "delay",
+    "Add pre-trained links (meaningful stimuli)": "pretrained",
+}
 
 
 class _PhaseDelegate(QStyledItemDelegate):
@@ -59,14 +56,11 @@ class _PhaseDelegate(QStyledItemDelegate):
             painter.setPen(QColor(theme.muted))
             painter.drawText(first, Qt.AlignmentFlag.AlignRight, back)
             first.setWidth(first.width() - metrics.horizontalAdvance(back) - 6)
-        for text, place, colour in (
-            (index.data(), first, theme.text),
-            (details, second, theme.muted),
-        ):
+        lines = (index.data() or "", first, theme.text), (details, second, theme.muted)
+        for text, place, colour in lines:
+            shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, place.width())
             painter.setPen(QColor(colour))
-            painter.drawText(
-                place, metrics.elidedText(text or "", Qt.TextElideMode.ElideRight, place.width())
-            )
+            painter.drawText(place, shown)
         margin = QRect(area.x() + 3, first.y(), 27, first.height())
         painter.drawText(margin, Qt.AlignmentFlag.AlignCenter, str(index.row() + 1))
         if severity:
@@ -82,7 +76,7 @@ class _PhaseDelegate(QStyledItemDelegate):
 class PhaseListView(QListWidget):
     """A drag only reports where it ended: the rows follow the document, never the reverse."""
 
-    dragged_to = Signal(int)
+    dragged_by = Signal(int)  # rows downwards
 
     def __init__(self) -> None:
         super().__init__()
@@ -102,9 +96,9 @@ class PhaseListView(QListWidget):
         super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point = event.position().toPoint()
         if self._pressed is None:
             return
+        point = event.position().toPoint()
         far = (point - self._pressed).manhattanLength() >= QApplication.startDragDistance()
         if far or self._gap is not None:
             height, bar = self.sizeHintForRow(0), self.verticalScrollBar()
@@ -119,7 +113,7 @@ class PhaseListView(QListWidget):
             super().mouseReleaseEvent(event)
         else:
             self.viewport().update()
-            self.dragged_to.emit(gap - (gap > self.currentRow()))
+            self.dragged_by.emit(gap - self.currentRow() - (gap > self.currentRow()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -137,34 +131,26 @@ class PhaseList(QWidget):
         self.view.setItemDelegate(delegate := _PhaseDelegate(self.view))
         delegate.renamed.connect(builder.rename_phase)
         self.view.currentRowChanged.connect(builder.select)
-        self.view.dragged_to.connect(self._move_to)
+        self.view.dragged_by.connect(self._move_by)
         self.message = MessageLine()
 
-        self.up = self._tool("up", "Move up", "Alt+Up", lambda: self._move_to(builder.index - 1))
-        self.down = self._tool(
-            "down", "Move down", "Alt+Down", lambda: self._move_to(builder.index + 1)
-        )
+        self.up = self._tool("up", "Move up", "Alt+Up", partial(self._move_by, -1))
+        self.down = self._tool("down", "Move down", "Alt+Down", partial(self._move_by, 1))
         self.duplicate = self._tool("copy", "Duplicate phase", "Ctrl+D", self._duplicate)
         self.delete = self._tool("delete", "Delete phase", "Del", self._delete)
         self._action("Rename phase", "F2", lambda: self.view.edit(self.view.currentIndex()))
 
-        self.add_training = self._adder(
-            "Training", "training phase", partial(builder.add_phase, "train")
-        )
-        self.add_test = self._adder("Test", "test", partial(builder.add_phase, "test"))
+        self.add_training = self._adder("Training", "training phase", "train")
+        self.add_test = self._adder("Test", "test", "test")
         self.other_phases = QMenu(self)
-        self.other_phases.addAction("Add a delay", partial(builder.add_phase, "delay"))
-        self.other_phases.addAction(
-            "Add pre-trained links (meaningful stimuli)", partial(builder.add_phase, "pretrained")
-        )
+        for text, type in _OTHER_PHASES.items():
+            self.other_phases.addAction(text, partial(builder.add_phase, type))
         more = icon_button("more", "Add a delay or pre-trained links", self.other_phases)
 
-        tools = row(
-            Label("Phases", "heading"), None, self.up, self.down, self.duplicate, self.delete,
-            spacing=1,
-        )  # fmt: skip
+        tools = self.up, self.down, self.duplicate, self.delete
+        top = row(Label("Phases", "heading"), None, *tools, gap=1)
         adders = row(self.add_training, self.add_test, more)
-        self.setLayout(column(tools, self.view, self.message, adders))
+        column(top, self.view, self.message, adders, on=self, gap=6)
 
     def refresh(self, problems: dict[int, list[Problem]]) -> None:
         phases, selected = self._builder.phases, self._builder.index
@@ -197,7 +183,8 @@ class PhaseList(QWidget):
             item.setData(Role.AccessibleDescriptionRole, details)
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
 
-    def _adder(self, caption: str, noun: str, add: Callable[[], None]) -> QWidget:
+    def _adder(self, caption: str, noun: str, type: PhaseType) -> QWidget:
+        add = partial(self._builder.add_phase, type)
         made = button(caption, add, f"Add a {noun} after the selected phase")
         made.setAccessibleName(f"Add {noun}")
         made.setIcon(icon("add"))
@@ -218,16 +205,14 @@ class PhaseList(QWidget):
         action.triggered.connect(lambda: act())
 
     def _duplicate(self) -> None:
-        group, index = self._builder.group, self._builder.index
-        self._builder.apply(
-            "Duplicate phase", editing.duplicate_phase, group, index, select=index + 1
-        )
+        group, at = self._builder.group, self._builder.index
+        self._builder.apply("Duplicate phase", editing.duplicate_phase, group, at, select=at + 1)
 
     def _delete(self) -> None:
         group, index = self._builder.group, self._builder.index
         self._builder.apply("Delete phase", editing.delete_phase, group, index)
 
-    def _move_to(self, to: int) -> None:
+    def _move_by(self, rows: int) -> None:
         group, index = self._builder.group, self._builder.index
-        if 0 <= to < len(self._builder.phases):
+        if 0 <= (to := index + rows) < len(self._builder.phases):
             self._builder.apply("Move phase", editing.move_phase, group, index, to, select=to)

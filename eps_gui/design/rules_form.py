@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QWidget
 from eps_core.base.numbers import parse_count
 from eps_core.base.problems import Problem
 from eps_core.equivalence.design import editing
-from eps_core.equivalence.design.phase import Rule, phase_names
+from eps_core.equivalence.design.phase import phase_names
 from eps_core.equivalence.design.phase_options import OPTIONS, Option
 from eps_core.equivalence.design.routing import go_back_target
 from eps_core.equivalence.design.templates import TEST_CRITERION
 from eps_gui.design.builder import Builder
-from eps_gui.design.fields import Form, share_field
+from eps_gui.design.fields import Form, or_none, share_field
 from eps_gui.widgets.choices import Choice
 from eps_gui.widgets.labels import Label
 from eps_gui.widgets.number_field import NumberField
@@ -37,7 +37,7 @@ class RulesForm(Form):
         self._of_block = Label(role="muted")
         # These change more than their own field.
         setters: dict[str, Callable[[Any], None]] = {
-            "rule": self._set_rule,
+            "rule": lambda new: builder.change_phase("Change mastery rule", editing.with_rule, new),
             "each_type": self._set_judging,
             "on_fail": self._set_on_fail,
             "back_to": self._set_target,
@@ -87,9 +87,6 @@ class RulesForm(Form):
     def _set(self, key: str, value: object) -> None:
         self._change(OPTIONS[key].name.lower(), **{key: value})
 
-    def _set_rule(self, rule: Rule) -> None:
-        self._builder.change_phase("Change mastery rule", editing.with_rule, rule)
-
     def _set_judging(self, judging: str) -> None:
         old = self._builder.phase.criterion
         criterion = None if judging == "none" else TEST_CRITERION if old is None else old
@@ -116,9 +113,5 @@ def _control(option: Option) -> Choice | NumberField:
     digits = 5 if option.bounds[1] < 10**9 else 7
     if option.kind == "number":
         return NumberField(option.name, digits=digits)
-    parse = _count_or_none if option.default is None else parse_count
+    parse = or_none(parse_count) if option.default is None else parse_count
     return NumberField(option.name, parse, str, digits)
-
-
-def _count_or_none(text: str) -> int | None:
-    return parse_count(text) if text.strip() else None

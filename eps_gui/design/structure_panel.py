@@ -1,20 +1,18 @@
 """The stimuli and their diagram."""
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from eps_core.base.problems import Problem
 from eps_core.equivalence.design import editing, trial_edits
-from eps_core.equivalence.design.editing import remove_relation
 from eps_core.equivalence.design.templates import find_answer
 from eps_core.equivalence.stimuli import Relation
 from eps_gui.design.builder import Builder
 from eps_gui.design.diagram import StructureEditor
 from eps_gui.design.diagram_layout import Arrow, arrows_of
-from eps_gui.design.fields import column, row
+from eps_gui.design.fields import complaints
 from eps_gui.theme import icon
 from eps_gui.widgets.buttons import button, icon_button
 from eps_gui.widgets.labels import ElidedLabel, Label, tooltip
+from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.number_field import NumberField
 
@@ -22,8 +20,6 @@ _VERBS = {"test": "test", "pretrained": "link"}
 
 
 class StructurePanel(QWidget):
-    label_asked = Signal(str)
-
     def __init__(self, builder: Builder, parent: QWidget) -> None:
         super().__init__(parent)
         self._builder = builder
@@ -39,16 +35,12 @@ class StructurePanel(QWidget):
         self.diagram = StructureEditor()
         self.diagram.relation_drawn.connect(self._draw)
         self.diagram.removal_asked.connect(self._remove)
-        self.diagram.label_asked.connect(self.label_asked)
         self.diagram.selection_changed.connect(self._follow_selection)
         self.hint = ElidedLabel(role="muted")
-        sizes = row(
-            Label("Classes"), self.classes, Label("Comparisons"), self.comparisons, None,
-            self.add_set, self.remove,
-        )  # fmt: skip
-        sizes.insertSpacing(2, 6)
-        layout = column(sizes, self.message, self.diagram, self.hint, spacing=5, grow=self.diagram)
-        self.setLayout(layout)
+        classes = row(Label("Classes"), self.classes, margins=(0, 0, 6, 0))
+        comparisons = row(Label("Comparisons"), self.comparisons)
+        top = row(classes, comparisons, None, self.add_set, self.remove, gap=6)
+        column(top, self.message, (self.diagram, 1), self.hint, on=self, gap=5)
 
     def refresh(self) -> None:
         builder = self._builder
@@ -71,8 +63,7 @@ class StructurePanel(QWidget):
         return field
 
     def _show_problems(self) -> None:
-        complaints = [field.complaint for field in (self.classes, self.comparisons)]
-        refused = [Problem("bad-value", complaint) for complaint in complaints if complaint]
+        refused = complaints(self.classes, self.comparisons)
         self.message.show_problems(refused or self._builder.document.problems_at("stimuli"))
 
     def _arrow(self) -> Arrow | None:
@@ -113,8 +104,8 @@ class StructurePanel(QWidget):
             trials = [trial for trial in builder.phase.trials if trial.relation == arrow.relation]
             builder.change_phase(f"Remove {name}", trial_edits.without_trials, trials)
         else:
-            label = f"Remove {name} from all phases"
-            builder.apply(label, remove_relation, builder.group, arrow.relation, arrow.trained)
+            label, edit = f"Remove {name} from all phases", editing.remove_relation
+            builder.apply(label, edit, builder.group, arrow.relation, arrow.trained)
         self.diagram.select(None)
 
     def _set_classes(self, classes: int) -> None:

@@ -11,7 +11,6 @@ from eps_gui.design.answer_key import AnswerKey
 from eps_gui.design.block_preview import BlockPreview
 from eps_gui.design.builder import Builder
 from eps_gui.design.copy_methods import copy_methods
-from eps_gui.design.fields import column, row
 from eps_gui.design.group_line import GroupLine
 from eps_gui.design.labels_pane import LabelsPane
 from eps_gui.design.new_experiment import RebuildDialog
@@ -21,6 +20,7 @@ from eps_gui.design.structure_panel import StructurePanel
 from eps_gui.theme import GAP, MARGIN
 from eps_gui.widgets.buttons import button
 from eps_gui.widgets.choices import Segments
+from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.tab import Tab
 from eps_gui.workspace import Workspace
 
@@ -44,10 +44,6 @@ class DesignTab(Tab):
         self.editor.refresh(problems.get(builder.index, []))
         self._refresh_pane()
 
-    @property
-    def _panes(self) -> list[BlockPreview | AnswerKey | LabelsPane]:
-        return [self.preview, self.answer_key, self.labels]
-
     def _top_row(self, body: QWidget) -> QBoxLayout:
         self.group_line = GroupLine(self.builder, body)
         self.rebuild = button(
@@ -62,7 +58,7 @@ class DesignTab(Tab):
         )
         self.rebuild.setParent(body)
         self.methods.setParent(body)
-        return row(self.group_line, self.rebuild, self.methods, spacing=GAP, grow=self.group_line)
+        return row((self.group_line, 1), self.rebuild, self.methods)
 
     def _build(self, body: QWidget) -> Iterator[None]:
         """Parts are made inside their parents, in tab order: moving one restyles all of it."""
@@ -72,7 +68,7 @@ class DesignTab(Tab):
             Qt.Orientation.Vertical, body, childrenCollapsible=False, handleWidth=GAP
         )
         self.structure = StructurePanel(builder, middle)
-        self.structure.label_asked.connect(self._edit_label)
+        self.structure.diagram.label_asked.connect(self._edit_label)
         yield
         lower = QWidget(middle)
         self.pane = Segments("Show", _PANES, lower)
@@ -81,21 +77,17 @@ class DesignTab(Tab):
         self.preview = BlockPreview(builder, self._stack)
         self.answer_key = AnswerKey(builder, self._stack)
         self.labels = LabelsPane(builder, self._stack)
-        for pane in self._panes:
+        for pane in (self.preview, self.answer_key, self.labels):
             self._stack.addWidget(pane)
-        lower.setLayout(column(self.pane, self._stack))
+        column(self.pane, self._stack, on=lower, gap=6)
         middle.setSizes([3300, 2400])  # in proportion
         yield
         self.editor = PhaseEditor(builder, body)
-        columns = row(self.phase_list, middle, self.editor, spacing=MARGIN + 2)
-        for index, share in enumerate((24, 37, 39)):
-            columns.setStretch(index, share)
-        layout = column(top, columns, spacing=GAP, grow=columns)
-        layout.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
-        body.setLayout(layout)
+        columns = row((self.phase_list, 24), (middle, 37), (self.editor, 39), gap=MARGIN + 2)
+        column(top, (columns, 1), on=body, gap=GAP, margins=(MARGIN, GAP, MARGIN, GAP))
 
     def _refresh_pane(self) -> None:
-        pane = self._panes[list(_PANES).index(self.pane.value)]
+        pane = (self.preview, self.answer_key, self.labels)[list(_PANES).index(self.pane.value)]
         pane.refresh()
         self._stack.setCurrentWidget(pane)
 
@@ -112,12 +104,10 @@ class DesignTab(Tab):
         self.workspace.say("Copied the Methods text. Paste it into your paper.")
 
     def _ask_for_template(self) -> None:
-        group = self.builder.group
+        apply, group = self.builder.apply, self.builder.group
         dialog = RebuildDialog(self, nearest_template(self.builder.experiment, group))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.accepted.connect(
-            lambda: self.builder.apply(
-                "Replace phases", editing.rebuild, group, dialog.form.template, select=0
-            )
+            lambda: apply("Replace phases", editing.rebuild, group, dialog.form.template, select=0)
         )
         dialog.open()

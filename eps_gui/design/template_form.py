@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QListWidget, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QListWidget, QWidget
 
 from eps_core.base.parameter import Parameter
 from eps_core.base.problems import Problem, errors_in
@@ -15,10 +15,10 @@ from eps_core.equivalence.design.validation import check
 from eps_core.equivalence.design.wording import summary
 from eps_gui.design.diagram import StructureView
 from eps_gui.design.diagram_layout import arrows_of
-from eps_gui.design.fields import Form, column, row, share_field
+from eps_gui.design.fields import CountBox, Form, complaints, share_field
 from eps_gui.widgets.choices import Choice
 from eps_gui.widgets.labels import Label
-from eps_gui.widgets.number_field import NumberField
+from eps_gui.widgets.layouts import column, row
 
 _AFTER = {
     "members": "in each class",
@@ -52,17 +52,16 @@ class TemplateForm(QWidget):
         self.phases.setAccessibleName("The phases that these answers make")
         self.phases.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.phases.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        questions = column(self.form, self._help, spacing=14, grow=self._help)
-        preview = column(self.diagram, self._heading, self.phases, grow=self.diagram)
+        questions = column(self.form, (self._help, 1), gap=14)
+        preview = column((self.diagram, 1), self._heading, self.phases, gap=6)
         self.form.setFixedWidth(self.form.sizeHint().width() + 30)
         self._help.setFixedWidth(self.form.width())
-        self.setLayout(row(questions, preview, spacing=20, grow=preview))
+        row(questions, (preview, 1), on=self, gap=20)
         self._preview("structure")
 
     @property
     def valid(self) -> bool:
-        mastery = self.controls["mastery"]
-        return not self._errors and not (isinstance(mastery, NumberField) and mastery.complaint)
+        return not self._errors and not complaints(*self.controls.values())
 
     def _control(self, answer: Parameter) -> QWidget:
         value, take = answers_of(self.template)[answer.key], partial(self._answer, answer.key)
@@ -77,10 +76,11 @@ class TemplateForm(QWidget):
             choice.chosen.connect(take)
             return choice
         if answer.whole:
-            spin = QSpinBox(minimum=int(answer.legal[0]), maximum=int(answer.legal[1]))
+            spin = CountBox(answer)
             spin.setValue(getattr(self.template, answer.key))
             spin.setFixedWidth(76)
             spin.valueChanged.connect(take)
+            spin.complained.connect(self.changed)
             return spin
         field = share_field(answer.name)
         field.setFixedWidth(76)
@@ -93,7 +93,7 @@ class TemplateForm(QWidget):
     def _answer(self, key: str, value: object) -> None:
         self.template = with_answer(self.template, key, value)
         comparisons = self.controls["comparisons"]
-        if key == "classes" and isinstance(comparisons, QSpinBox):
+        if key == "classes" and isinstance(comparisons, CountBox):
             comparisons.setValue(min(self.template.comparisons, self.template.classes))
         self._preview(key)
         self.changed.emit()

@@ -1,5 +1,6 @@
 """The table of trials, with the ways to add to it and change it."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QPushButton, QWidget
@@ -7,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QPushButton, QWidge
 from eps_core.base.problems import InputError, Problem
 from eps_core.base.wording import counted
 from eps_core.equivalence.design import trial_edits
-from eps_core.equivalence.design.phase import TrialType
+from eps_core.equivalence.design.phase import Phase, TrialType
 from eps_core.equivalence.design.relations import (
     TYPES,
     Kinship,
@@ -15,15 +16,14 @@ from eps_core.equivalence.design.relations import (
     derivable,
     trained_before,
 )
-from eps_core.equivalence.design.trial_edits import join_into_relations, split_into_pairs
 from eps_core.equivalence.design.wording import meaning
 from eps_core.equivalence.stimuli import Relation
 from eps_gui.design.builder import Builder
-from eps_gui.design.fields import column, row
 from eps_gui.design.trials_table import TrialRow, TrialsTable
 from eps_gui.theme import icon
 from eps_gui.widgets.buttons import button, icon_button
 from eps_gui.widgets.labels import Label, tooltip
+from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.message_line import MessageLine
 
 
@@ -31,19 +31,20 @@ class TrialsPanel(QWidget):
     def __init__(self, builder: Builder, parent: QWidget) -> None:
         super().__init__(parent)
         self._builder = builder
-        self._derivable: dict[Relation, Kinship] = {}
-        self._offered: dict[Relation, Kinship] = {}  # those of them that the phase lacks
+        self._offered: dict[Relation, Kinship] = {}  # what can be derived, and the phase lacks
         self.heading = Label(role="heading")
         self.table = TrialsTable()
         self.table.count_typed.connect(self._set_count)
         self.table.removal_asked.connect(self._remove)
         self.table.selectionModel().selectionChanged.connect(self._follow_selection)
         self.message = MessageLine(most=2)
-        self.split = button("By pair", self._split, role="flat", tip=(
+        split = partial(self._regroup, "List by pair", trial_edits.split_into_pairs)
+        self.split = button("By pair", split, role="flat", tip=(
             "List each pair on its own row, with its own count: AB becomes A1B1, A2B2 and so on. "
             "It acts on the selected rows, or on all."
         ))  # fmt: skip
-        self.join = button("By relation", self._join, role="flat", tip=(
+        join = partial(self._regroup, "List by relation", trial_edits.join_into_relations)
+        self.join = button("By relation", join, role="flat", tip=(
             "Join a full set of pairs, A1B1, A2B2 and so on, back into AB."
         ))  # fmt: skip
         self.remove = icon_button("delete", "Remove the selected trials", self._remove)
@@ -64,12 +65,7 @@ class TrialsPanel(QWidget):
         self.distances = QMenu(self)
         self.distances.aboutToShow.connect(self._list_distances)
         self.by_distance.setMenu(self.distances)
-        self.add_all: dict[str, QPushButton] = {}
-        for kind in (kind for kind in TYPES if kind != "unrelated"):
-            made = self.add_all[kind] = button(
-                f"+ {kind.capitalize()}", partial(self._add_all, kind)
-            )
-            made.setAccessibleName(f"Add all {kind} trials")
+        self.add_all = {kind: self._adder(kind) for kind in TYPES if kind != "unrelated"}
 
         adders = QGridLayout()
         adders.setSpacing(4)
@@ -77,16 +73,8 @@ class TrialsPanel(QWidget):
         for at, control in enumerate([*types[:2], self.by_distance, *types[2:], self.entry]):
             adders.addWidget(control, *divmod(at, 3))
             adders.setColumnStretch(at % 3, 5 if at % 3 == 2 else 4)
-        self.setLayout(
-            column(
-                row(self.heading, None, self.split, self.join, self.remove, spacing=1),
-                self.table,
-                self.message,
-                adders,
-                self.refusal,
-                spacing=5,
-            )
-        )
+        top = row(self.heading, None, self.split, self.join, self.remove, gap=1)
+        column(top, self.table, self.message, adders, self.refusal, on=self, gap=5)
 
     def refresh(self, problems: list[Problem]) -> None:
         builder = self._builder
@@ -105,14 +93,20 @@ class TrialsPanel(QWidget):
         self._offer()
         self._enable_tools()
 
+    def _adder(self, kind: str) -> QPushButton:
+        add, label = self._builder.add_relations, f"Add {kind} trials"
+        made = button(f"+ {kind.capitalize()}", lambda: add(self._offers(kind), label))
+        made.setAccessibleName(f"Add all {kind} trials")
+        return made
+
     def _offer(self) -> None:
         present = self._builder.phase.relations
-        self._derivable = derivable(trained_before(self._builder.earlier)[-1])
-        self._offered = {r: kin for r, kin in self._derivable.items() if r not in present}
+        possible = derivable(trained_before(self._builder.earlier)[-1])
+        self._offered = {r: kin for r, kin in possible.items() if r not in present}
         for kind, control in self.add_all.items():
             if relations := self._offers(kind):
                 tip = f"Add all {kind} trials: {', '.join(map(str, relations))}."
-            elif any(kinship.type == kind for kinship in self._derivable.values()):
+            elif any(kinship.type == kind for kinship in possible.values()):
                 tip = f"This phase has every {kind} relation already."
             else:
                 tip = f"The training before this phase gives no {kind} relations."
@@ -130,9 +124,6 @@ class TrialsPanel(QWidget):
             shown = ", ".join(map(str, relations[:8])) + (", …" if len(relations) > 8 else "")
             add = partial(self._builder.add_relations, relations, f"Add {nodes}-node trials")
             self.distances.addAction(f"{counted(nodes, 'node')}: {shown}", add)
-
-    def _add_all(self, kind: str) -> None:
-        self._builder.add_relations(self._offers(kind), f"Add {kind} trials")
 
     def _add_typed(self) -> None:
         try:
@@ -160,13 +151,9 @@ class TrialsPanel(QWidget):
     def _chosen(self) -> list[TrialType]:
         return self.table.selected or [row.trial for row in self.table.rows]
 
-    def _split(self) -> None:
-        relations, classes = [t.relation for t in self._chosen()], self._builder.classes
-        self._builder.change_phase("List by pair", split_into_pairs, relations, classes)
-
-    def _join(self) -> None:
-        relations, classes = [t.relation for t in self._chosen()], self._builder.classes
-        self._builder.change_phase("List by relation", join_into_relations, relations, classes)
+    def _regroup(self, label: str, edit: Callable[[Phase, list[Relation], int], Phase]) -> None:
+        relations = [trial.relation for trial in self._chosen()]
+        self._builder.change_phase(label, edit, relations, self._builder.classes)
 
     def _follow_selection(self) -> None:
         self._enable_tools()

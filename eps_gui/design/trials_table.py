@@ -2,27 +2,23 @@
 
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QItemSelectionModel,
-    QModelIndex,
-    QSize,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from eps_core.base.problems import Problem
 from eps_core.equivalence.design.phase import TrialType
 from eps_core.equivalence.design.relations import Kinship
-from eps_gui.design.fields import ROOT, Index, Role
+from eps_gui.design.row_model import Index, Role, RowModel
 from eps_gui.theme import colours
 from eps_gui.widgets.labels import tooltip
 from eps_gui.widgets.message_line import SIGNS
 
 COUNT_COLUMN = 1
 _LEAST_HEIGHT = 96
+_TEXT_ROLES, _TIP_ROLE = (Role.DisplayRole, Role.EditRole), Role.ToolTipRole
+_FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
 _HEADERS = {
     "Relation": "The sample's set, then the comparisons' set. With numbers, it is a single pair.",
     "Trials": "How many come in each block. Click a count to change it. To change several, "
@@ -40,27 +36,8 @@ class TrialRow(NamedTuple):
     problem: Problem | None
 
 
-class _TrialsModel(QAbstractTableModel):
+class _TrialsModel(RowModel[TrialRow]):
     count_typed = Signal(int, str)
-
-    def __init__(self, parent: QTableView) -> None:
-        super().__init__(parent)
-        self.rows: list[TrialRow] = []
-
-    def set_rows(self, rows: list[TrialRow]) -> None:
-        if [row.trial for row in rows] != [row.trial for row in self.rows]:
-            self.beginResetModel()
-            self.rows = rows
-            self.endResetModel()
-        elif rows != self.rows:
-            self.rows = rows
-            self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(_HEADERS) - 1))
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.rows)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(_HEADERS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if orientation == Qt.Orientation.Horizontal and role in (Role.DisplayRole, _TIP_ROLE):
@@ -89,11 +66,6 @@ class _TrialsModel(QAbstractTableModel):
         return True
 
 
-_TEXT_ROLES, _TIP_ROLE = (Role.DisplayRole, Role.EditRole), Role.ToolTipRole
-_FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-_EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
-
-
 class _CountDelegate(QStyledItemDelegate):
     """Counts are boxed, so that they look as editable as they are."""
 
@@ -110,7 +82,7 @@ class TrialsTable(QTableView):
 
     def __init__(self) -> None:
         super().__init__()
-        self._model = _TrialsModel(self)
+        self._model = _TrialsModel(self, len(_HEADERS))
         self._model.count_typed.connect(self._announce_count)
         self.setModel(self._model)
         self.setItemDelegateForColumn(COUNT_COLUMN, _CountDelegate(self))
@@ -147,7 +119,7 @@ class TrialsTable(QTableView):
         return [self.rows[number].trial for number in sorted(numbers)]
 
     def show_rows(self, rows: list[TrialRow], counts: bool) -> None:
-        self._model.set_rows(rows)
+        self._model.set_rows(rows, len(_HEADERS), subject=[row.trial for row in rows])
         self.setColumnHidden(COUNT_COLUMN, not counts)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

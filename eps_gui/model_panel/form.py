@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eps_core.base.parameter import Parameter, Value
 from eps_core.base.problems import Problem
 from eps_core.conditioning.models.table import MODELS
 from eps_gui.model_panel.rows import ChoiceRow, NumberRow, Row
 from eps_gui.widgets.fold import Fold
+from eps_gui.widgets.layouts import column
 from eps_gui.workspace import Workspace
 
 _Problems = Mapping[object, list[Problem]]
@@ -34,7 +35,7 @@ class _Rows(QWidget):
         super().__init__()
         self._workspace = workspace
         self._rows: dict[tuple[str, str], Row] = {}
-        self._layout = _column(self)
+        self._layout = column(on=self, gap=2)
 
     def show_rows(self, parameters: Sequence[Parameter], now: _Pass) -> None:
         wanted = {(parameter.model, parameter.key): parameter for parameter in parameters}
@@ -62,9 +63,7 @@ class _Section(QWidget):
         self._common, self._rare = _Rows(workspace), _Rows(workspace)
         self.more = Fold("More settings", self._rare)
         self.more.button.setProperty("role", "minor-fold")
-        layout = _column(self)
-        layout.addWidget(self._common)
-        layout.addWidget(self.more)
+        column(self._common, self.more, on=self, gap=2)
 
     def show_rows(self, parameters: Sequence[Parameter], now: _Pass) -> None:
         self._common.show_rows([p for p in parameters if not p.rare], now)
@@ -81,16 +80,14 @@ class ModelForm(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._equivalence = self._new_section()
-        self._sections = {model: self._new_section() for model in MODELS}
-        self._folds = {m: Fold(MODELS[m].name, part, True) for m, part in self._sections.items()}
+        # A conditioning model's section is in a fold. The one named "" is for any other model.
+        self._sections = {model: _Section(workspace) for model in ("", *MODELS)}
+        self._folds = {m: Fold(MODELS[m].name, self._sections[m], True) for m in MODELS}
+        for section in self._sections.values():
+            section.more.button.toggled.connect(self.refresh)
         self._rest = QTimer(self, singleShot=True, interval=1)
         self._rest.timeout.connect(self.refresh)
-        layout = _column(self)
-        layout.addWidget(self._equivalence)
-        for fold in self._folds.values():
-            layout.addWidget(fold)
-        layout.addStretch()
+        column(self._sections[""], *self._folds.values(), None, on=self, gap=2)
 
     def row(self, key: str) -> Row:
         while self._rest.isActive():
@@ -105,7 +102,7 @@ class ModelForm(QWidget):
         by_model: dict[str, list[Parameter]] = defaultdict(list)
         for parameter in experiment.parameters(group):
             by_model[parameter.model if parameter.model in MODELS else ""].append(parameter)
-        for model, section in {"": self._equivalence, **self._sections}.items():
+        for model, section in self._sections.items():
             if by_model[model]:
                 section.show_rows(by_model[model], now)
             self._folds.get(model, section).setVisible(bool(by_model[model]))
@@ -114,11 +111,6 @@ class ModelForm(QWidget):
             self._rest.start()
         elif now.missing:
             self.grew.emit()
-
-    def _new_section(self) -> _Section:
-        section = _Section(self._workspace)
-        section.more.button.toggled.connect(self.refresh)
-        return section
 
     def _problems_by_key(self) -> _Problems:
         document = self._workspace.document
@@ -135,10 +127,3 @@ class ModelForm(QWidget):
                 if not (shared and key in own):  # that is about a value which is not on show
                     found[key].append(problem)
         return found
-
-
-def _column(widget: QWidget) -> QVBoxLayout:
-    layout = QVBoxLayout(widget)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(2)
-    return layout

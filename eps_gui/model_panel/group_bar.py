@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from eps_core import groups
 from eps_core.base.problems import InputError
@@ -14,8 +14,10 @@ from eps_gui.theme import icon
 from eps_gui.widgets.buttons import button, icon_button
 from eps_gui.widgets.choices import Choice
 from eps_gui.widgets.labels import Label, tooltip
+from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.message_line import MessageLine
 
+_Change = Callable[..., AnyExperiment]
 _LONGEST_SUMMARY = 130
 
 
@@ -43,18 +45,9 @@ class GroupBar(QWidget):
         self.menu_button = icon_button("more", "Add, duplicate, rename or delete groups", self.menu)
         self.summary = Label(role="muted", wrap=True)
         self.messages = MessageLine()
-        line = QHBoxLayout()
-        line.setSpacing(2)
-        for widget in (self.lone, self.choice, self.name_field):
-            line.addWidget(widget, 1)
-        line.addWidget(self.add_button)
-        line.addWidget(self.menu_button)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
-        layout.addLayout(line)
-        layout.addWidget(self.summary)
-        layout.addWidget(self.messages)
+        names = (self.lone, 1), (self.choice, 1), (self.name_field, 1)
+        top = row(*names, self.add_button, self.menu_button, gap=2)
+        column(top, self.summary, self.messages, on=self, gap=4)
 
     def refresh(self) -> None:
         experiment, index = self._document.experiment, self._index
@@ -77,20 +70,15 @@ class GroupBar(QWidget):
         self.messages.show_problems(p for p in problems if p.field[2:] == ("name",))
 
     def add(self) -> None:
-        experiment = self._document.experiment
-        self._edit(lambda: groups.add_group(experiment), "Add group", len(experiment.groups))
+        self._edit("Add group", groups.add_group, select=len(self._document.experiment.groups))
 
     def duplicate(self) -> None:
         if (index := self._index) is not None:
-            experiment = self._document.experiment
-            self._edit(
-                lambda: groups.duplicate_group(experiment, index), "Duplicate group", index + 1
-            )
+            self._edit("Duplicate group", groups.duplicate_group, index, select=index + 1)
 
     def delete(self) -> None:
         if (index := self._index) is not None:
-            experiment = self._document.experiment
-            self._edit(lambda: groups.delete_group(experiment, index), "Delete group", index)
+            self._edit("Delete group", groups.delete_group, index, select=index)
 
     def start_renaming(self) -> None:
         if (index := self._index) is not None:
@@ -116,12 +104,12 @@ class GroupBar(QWidget):
 
     def _finish_renaming(self) -> None:
         if (index := self._renaming) is not None:
-            experiment, name = self._document.experiment, self.name_field.text()
-            self._edit(lambda: groups.rename_group(experiment, index, name), "Rename group", index)
+            name = self.name_field.text()
+            self._edit("Rename group", groups.rename_group, index, name, select=index)
 
-    def _edit(self, change: Callable[[], AnyExperiment], label: str, select: int) -> None:
+    def _edit(self, label: str, change: _Change, *args: object, select: int) -> None:
         try:
-            changed = change()
+            changed = change(self._document.experiment, *args)
         except InputError as error:
             self.messages.show_problems(error.problems)
             return

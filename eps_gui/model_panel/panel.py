@@ -1,13 +1,14 @@
 """The panel beside every tab."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea
 
 from eps_gui.model_panel.form import ModelForm
 from eps_gui.model_panel.group_bar import GroupBar
 from eps_gui.model_panel.run_settings import RunSettings
 from eps_gui.theme import MARGIN
 from eps_gui.widgets.focus import tab_in_layout_order
+from eps_gui.widgets.layouts import column
 from eps_gui.workspace import Workspace
 
 
@@ -24,12 +25,10 @@ class ModelPanel(QFrame):
         scroll = QScrollArea(widgetResizable=True)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setWidget(_padded(self.form))
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        for part in (_padded(self.groups), _rule(), scroll, _rule(), _padded(self.run_settings)):
-            layout.addWidget(part)
+        scroll.setWidget(self.form)
+        for part in (self.groups, self.form, self.run_settings):
+            part.setContentsMargins(MARGIN, 6, MARGIN, 6)
+        column(self.groups, _rule(), scroll, _rule(), self.run_settings, on=self, gap=0)
         self.form.grew.connect(self._order_tabbing)
         workspace.document.changed.connect(self.refresh)
         workspace.document.group_changed.connect(self._follow_group)
@@ -47,14 +46,6 @@ class ModelPanel(QFrame):
 
     def _order_tabbing(self) -> None:
         tab_in_layout_order(self.groups.menu_button, self.form, self.run_settings)
-
-
-def _padded(content: QWidget) -> QWidget:
-    box = QWidget()
-    layout = QVBoxLayout(box)
-    layout.setContentsMargins(MARGIN, 6, MARGIN, 6)
-    layout.addWidget(content)
-    return box
 
 
 def _rule() -> QFrame:

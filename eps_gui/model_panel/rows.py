@@ -2,20 +2,20 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
-from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from eps_core.base.parameter import Parameter, Range, Value, middle
 from eps_core.base.problems import Problem
-from eps_core.conditioning.models.interface import Sampler
-from eps_core.conditioning.models.table import MODELS
 from eps_core.groups import share_setting
+from eps_gui.conditioning.prior_plots import prior_plot
+from eps_gui.design.fields import complaints
 from eps_gui.model_panel.slider import STEPS, Slider, position_of, value_at
 from eps_gui.theme import SMALL_ICON, set_role
 from eps_gui.widgets.buttons import icon_button
 from eps_gui.widgets.choices import Choice
 from eps_gui.widgets.labels import ElidedLabel, Label, tooltip
+from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.number_field import NumberField
 from eps_gui.workspace import Workspace
@@ -28,24 +28,14 @@ class Row(QWidget):
         self._workspace, self._document = workspace, workspace.document
         self._shown: object = None
         self._problems: list[Problem] = []
-        self._complaint = ""
         self._retired = False
         self.label = Label(parameter.label)
         self.reset = _small(icon_button("reset", f"Share {parameter.label}", self._share))
         self.note = ElidedLabel(role="muted")
         self.messages = MessageLine()
         self.setToolTip(tooltip(parameter.help))
-        self._line = QHBoxLayout()
-        self._line.setSpacing(2)
-        self._line.addWidget(self.label)
-        self._line.addStretch()
-        self._line.addWidget(self.reset)
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
-        self._column.setSpacing(0)
-        self._column.addLayout(self._line)
-        self._column.addWidget(self.note)
-        self._column.addWidget(self.messages)
+        self._line = row(self.label, None, self.reset, gap=2)
+        self._column = column(self._line, self.note, self.messages, on=self, gap=0)
 
     def show_settings(self, settings: Mapping[str, Value], problems: list[Problem]) -> None:
         key, full_key, need = self.parameter.key, self.parameter.full_key, self.parameter.needs
@@ -65,7 +55,7 @@ class Row(QWidget):
         self.reset.setVisible(own or bool(setters))
         tip = "Go back to the value that the groups share" if own else "Give every group this value"
         self.reset.setToolTip(tip)
-        self._complain(self._complaint)
+        self._show_problems()
 
     def retire(self) -> None:
         self._retired = True  # its field may yet commit, as it loses the focus
@@ -95,9 +85,8 @@ class Row(QWidget):
         shared = share_setting(document.experiment, self.parameter.full_key, document.group)
         document.edit(shared, f"Share {self.parameter.label}")
 
-    def _complain(self, text: str) -> None:
-        self._complaint = text
-        self.messages.show_problems([Problem("typed", text)] if text else self._problems)
+    def _show_problems(self) -> None:
+        self.messages.show_problems(complaints(*self.findChildren(NumberField)) or self._problems)
 
 
 class ChoiceRow(Row):
@@ -129,15 +118,13 @@ class NumberRow(Row):
         self.vary.setToolTip(tooltip("Individual differences: each participant draws from a range"))
         self.field = NumberField(name, parameter.parse, parameter.show)
         self.field.committed.connect(self._set)
-        self.field.complained.connect(self._complain)
+        self.field.complained.connect(self._show_problems)
         self.slider = self._new_slider(name, upper=False)
         self.upper_slider = self._new_slider(f"{name}, upper end", upper=True)
-        self.plot = _prior_plot(parameter)
+        self.plot = prior_plot(parameter.key)
         self._line.addWidget(self.vary)
         self._line.addWidget(self.field)
-        below = QHBoxLayout()
-        below.setSpacing(6)
-        below.addWidget(self.slider)
+        below = row(self.slider, gap=6)
         if self.plot:
             below.addWidget(self.plot)
             below.setContentsMargins(0, 2, 0, 5)
@@ -154,7 +141,7 @@ class NumberRow(Row):
     def _new_slider(self, name: str, upper: bool) -> Slider:
         slider = Slider(self.parameter, name)
         slider.grabbed.connect(self._workspace.begin_drag)
-        slider.moved.connect(partial(self._slide, upper))
+        slider.valueChanged.connect(partial(self._slide, upper))
         slider.let_go.connect(self._workspace.end_drag)
         slider.let_go.connect(self._place_sliders)
         return slider
@@ -175,7 +162,8 @@ class NumberRow(Row):
         self.slider.show_value(float(low))
         self.upper_slider.show_value(float(high))
 
-    def _slide(self, upper: bool, number: float) -> None:
+    def _slide(self, upper: bool, position: int) -> None:
+        number = value_at(self.parameter, position)
         value: Value = number
         if isinstance(now := self._value, Range):  # one end pushes the other along
             low, high = min(now.low, number), max(now.high, number)
@@ -195,14 +183,6 @@ class NumberRow(Row):
             position = position_of(self.parameter, value)
             other = value_at(self.parameter, STEPS // 4 if position == 0 else 3 * STEPS // 4)
             self._set(Range(min(value, other), max(value, other)))
-
-
-def _prior_plot(parameter: Parameter) -> Any:
-    if not isinstance(MODELS.get(parameter.model), Sampler):
-        return None
-    from eps_gui.conditioning.prior_plots import prior_plot
-
-    return prior_plot(parameter.key)
 
 
 def _small(button: QToolButton) -> QToolButton:

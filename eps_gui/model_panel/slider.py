@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QSlider, QStyle, QStyleOptionSlider
 
@@ -51,10 +51,9 @@ def _first_step(parameter: Parameter) -> int:
 
 
 class Slider(QSlider):
-    """A drag, or a held arrow key, is a `grabbed`, any number of `moved`, and a `let_go`."""
+    """A drag, or a held arrow key, is a `grabbed`, any changes of value, and a `let_go`."""
 
     grabbed = Signal()
-    moved = Signal(float)
     let_go = Signal()
 
     def __init__(self, parameter: Parameter, name: str) -> None:
@@ -67,28 +66,25 @@ class Slider(QSlider):
         low, high = parameter.usual
         self.setSingleStep(round(STEPS / (high - low)) if parameter.whole else STEPS // 50)
         self.setPageStep(max(self.singleStep(), STEPS // 10))
-        self.valueChanged.connect(self._announce)
         self.sliderPressed.connect(self._grab)
         self.sliderReleased.connect(self._let_go)
 
     def show_value(self, value: float) -> None:
         if not self._held:
-            self.blockSignals(True)
-            self.setValue(position_of(self._parameter, value))
-            self.blockSignals(False)
+            with QSignalBlocker(self):
+                self.setValue(position_of(self._parameter, value))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A click on the groove brings the handle there, ready to be dragged."""
-        option = QStyleOptionSlider()
-        self.initStyleOption(option)
-        handle = self.style().subControlRect(
-            QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle, self
-        )
-        x = round(event.position().x())
         if event.button() != Qt.MouseButton.LeftButton:
             event.ignore()
             return
         self._grab()
+        option = QStyleOptionSlider()
+        self.initStyleOption(option)
+        control, part = QStyle.ComplexControl.CC_Slider, QStyle.SubControl.SC_SliderHandle
+        handle = self.style().subControlRect(control, option, part, self)
+        x = round(event.position().x())
         if not handle.left() <= x <= handle.right():
             span = self.width() - handle.width()
             self.setValue(QStyle.sliderValueFromPosition(0, STEPS, x - handle.width() // 2, span))
@@ -96,8 +92,7 @@ class Slider(QSlider):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        if not self.isSliderDown():
-            self._let_go()
+        self._let_go()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _KEYS:
@@ -105,13 +100,12 @@ class Slider(QSlider):
         super().keyPressEvent(event)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        if not event.isAutoRepeat() and not self.isSliderDown():
+        if not event.isAutoRepeat():
             self._let_go()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
-        if not self.isSliderDown():
-            self._let_go()
+        self._let_go()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.setSliderDown(False)
@@ -120,15 +114,12 @@ class Slider(QSlider):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # the wheel scrolls the panel
 
-    def _announce(self, position: int) -> None:
-        self.moved.emit(value_at(self._parameter, position))
-
     def _grab(self) -> None:
         if not self._held:
             self._held = True
             self.grabbed.emit()
 
     def _let_go(self) -> None:
-        if self._held:
+        if self._held and not self.isSliderDown():
             self._held = False
             self.let_go.emit()

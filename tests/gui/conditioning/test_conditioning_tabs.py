@@ -41,6 +41,10 @@ def click_cell(qtbot, grid, group, phase):
     qtbot.mouseClick(grid.viewport(), LEFT, pos=centre)
 
 
+def chip(chips, caption):
+    return chips.buttons[chips.captions.index(caption)]
+
+
 def pick(choice, value):
     choice.set_value(value)
     choice.activated.emit(choice.currentIndex())
@@ -55,7 +59,7 @@ def test_blocking_is_built_by_clicking_and_run(qtbot, window, idle):
 
     def build(group, phase, *toggled):
         click_cell(qtbot, tab.grid, group, phase)
-        for widget in (*map(tab.card.cues.chip, toggled), tab.card.add):
+        for widget in (*(chip(tab.card.cues, cue) for cue in toggled), tab.card.add):
             qtbot.mouseClick(widget, LEFT)
 
     build(0, 1, "B")
@@ -85,7 +89,7 @@ def test_a_typed_mistake_is_kept_and_marked_and_can_be_undone(qtbot, show, works
     assert cells(workspace) == [["3.5A+"]]
     workspace.document.undo_stack.undo()
     assert not tab.card.messages.isVisible()
-    qtbot.mouseClick(tab.card.present.chip("2A+"), LEFT)
+    qtbot.mouseClick(chip(tab.card.present, "2A+"), LEFT)
     assert cells(workspace) == [["2B-"]]
 
 
@@ -102,6 +106,21 @@ def test_named_stimuli_pasting_and_a_cells_own_settings(qtbot, show, workspace):
     assert cells(workspace) == [["2A+", "2B+"], ["2C+", ""]]
     qtbot.keyClicks(tab.card.numbers["lambda_"], "0,5\r")
     assert workspace.document.experiment.groups[0].phases[0].lambda_ == 0.5
+
+
+def test_the_menu_acts_on_the_selected_group_or_phase(show, workspace):
+    tab = show(ConditioningDesignTab, design("2A+"))
+    actions = {action.text(): action for action in tab.menu.actions()}
+    for text, place, expected in (
+        ("Insert a phase before this one", (0, 0), [["", "2A+"]]),
+        ("Duplicate this group", (0, 1), [["", "2A+"], ["", "2A+"]]),
+        ("Remove this phase", (1, 0), [["2A+"], ["2A+"]]),
+        ("Remove this group", (1, 0), [["2A+"]]),
+        ("Remove this group", (0, 0), [["2A+"]]),
+    ):
+        tab.grid.select(*place)
+        actions[text].trigger()
+        assert cells(workspace) == expected
 
 
 def test_results_follow_the_ticks_and_refit_on_request(qtbot, show, idle):
@@ -133,7 +152,7 @@ def test_clicking_cues_changes_the_prediction(qtbot, show, idle):
     page = tab.structures
     assert "[A B US] [C D US]" in page.list.item(0).text().replace("\u00a0", " ")
     assert page.prediction.text() == "US given A and B: 0.98"
-    qtbot.mouseClick(tab.cues.chip("B"), LEFT)
+    qtbot.mouseClick(chip(tab.cues, "B"), LEFT)
     idle()
     assert page.prediction.text().startswith("US given A: 0.6")
 

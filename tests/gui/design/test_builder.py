@@ -264,7 +264,6 @@ def test_copy_as_methods_text(user, tab, standard):
     clipboard = QApplication.clipboard()
     assert clipboard.text() == methods_text(new_experiment())
     assert "<table" in clipboard.mimeData().html()
-    clipboard.clear()
 
 
 def test_every_example_fits_and_looking_changes_nothing(tab):

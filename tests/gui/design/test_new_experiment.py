@@ -54,3 +54,23 @@ def test_enter_creates(user, dialog):
     user.fill(dialog.form.controls["members"], "4")
     assert dialog.result() == dialog.DialogCode.Accepted
     assert dialog.experiment().title == "3 × 4 linear series"
+
+
+@pytest.mark.parametrize("text", ["1000", "1,000", "1.000", "1 000", "1e3", "1000.0"])
+def test_a_count_is_read_as_in_every_other_field(user, dialog, text):
+    user.fill(dialog.form.controls["trials"], text)
+    assert dialog.result() == dialog.DialogCode.Accepted
+    assert dialog.experiment().template.trials == 1000
+
+
+@pytest.mark.parametrize(
+    ("text", "why"), [("1.5", "not a whole number"), ("20000", "from 1 to 10000"), ("x", "number")]
+)
+def test_a_refused_count_creates_nothing_until_it_is_mended(user, dialog, text, why):
+    box, message = dialog.form.controls["trials"], dialog.form.form.messages["trials"]
+    user.fill(box, text)
+    assert dialog.isVisible() and not dialog.confirm.isEnabled()
+    assert box.text() == text and why in message.text()
+    user.click(dialog.form.controls["mastery"])
+    assert box.text() == str(dialog.experiment().template.trials)
+    assert dialog.confirm.isEnabled() and not message.isVisible()
