@@ -11,7 +11,7 @@ from eps_core.conditioning.design.experiment import ConditioningExperiment
 from eps_core.conditioning.models.table import MODELS
 from eps_gui import theme
 from eps_gui.document import Document
-from eps_gui.widgets.buttons import button
+from eps_gui.widgets.buttons import button, check_box
 from eps_gui.widgets.choices import Choice
 from eps_gui.widgets.labels import Label, menu_text, tooltip
 from eps_gui.widgets.layouts import row
@@ -36,20 +36,13 @@ def boxed(*parts: QWidget | str | None) -> QWidget:
     return box
 
 
-def tick_box(text: str, tip: str, name: str = "") -> QCheckBox:
-    box = QCheckBox(text)
-    box.setAccessibleName(name or text)
-    box.setToolTip(tooltip(tip))
-    return box
-
-
 class ModelTicks(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
         self.boxes: dict[str, QCheckBox] = {}
         for key, model in MODELS.items():
-            self.boxes[key] = tick_box(model.name, model.help, f"Run the {model.name} model")
+            self.boxes[key] = check_box(model.name, model.help, f"Run the {model.name} model")
             self.boxes[key].clicked.connect(partial(self._tick, key))
         line(*self.boxes.values(), on=self)
 

@@ -20,9 +20,9 @@ from eps_core.conditioning.design.experiment import ConditioningExperiment
 from eps_core.conditioning.training.group import ORDERS, RATE_SYMBOLS, Group, Phase
 from eps_core.conditioning.training.notation import mistake_in
 from eps_gui import theme
-from eps_gui.design.row_model import Index, Role, RowModel
 from eps_gui.widgets.labels import tooltip
 from eps_gui.widgets.message_line import SIGNS
+from eps_gui.widgets.row_model import Index, Role, RowModel
 from eps_gui.workspace import Workspace
 
 _PADDING = 8

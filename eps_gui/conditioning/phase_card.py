@@ -17,10 +17,10 @@ from eps_core.conditioning.training.notation import US, Trial, parse_cell, stimu
 from eps_core.conditioning.training.order import trial_order
 from eps_gui import theme
 from eps_gui.conditioning.controls import Chips, boxed, line
-from eps_gui.design.fields import or_none, parse_within
 from eps_gui.document import Document
 from eps_gui.widgets.buttons import button
 from eps_gui.widgets.choices import Choice
+from eps_gui.widgets.fields import or_none, parse_within
 from eps_gui.widgets.fold import Fold
 from eps_gui.widgets.labels import ElidedLabel, Label, tooltip
 from eps_gui.widgets.layouts import column

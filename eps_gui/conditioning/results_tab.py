@@ -8,7 +8,8 @@ from eps_core.conditioning.models.interface import Sampler
 from eps_core.conditioning.models.table import MODELS
 from eps_core.conditioning.results import ConditioningResults
 from eps_core.views.conditioning import CHARTS, Focus, has_small_effects
-from eps_gui.conditioning.controls import PAGE_MARGINS, GroupAndPhase, ModelTicks, line, tick_box
+from eps_gui.conditioning.controls import PAGE_MARGINS, GroupAndPhase, ModelTicks, line
+from eps_gui.widgets.buttons import check_box
 from eps_gui.widgets.chart_view import ChartView
 from eps_gui.widgets.choices import Segments
 from eps_gui.widgets.fold import Fold
@@ -31,8 +32,8 @@ class ConditioningResultsTab(Tab):
         self.models = ModelTicks(self.document)
         self.place = GroupAndPhase(self.invalidate)
         tip = "Scale each model's axis to show small effects."
-        self.own_scales = tick_box("Fit each axis", tip)
-        self.refit = tick_box(
+        self.own_scales = check_box("Fit each axis", tip)
+        self.refit = check_box(
             "Refit along the way",
             f"A Bayesian model does not learn trial by trial. This fits it afresh at {_REFITS} "
             "points of each phase, which takes longer.",

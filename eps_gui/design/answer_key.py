@@ -13,11 +13,11 @@ from eps_core.equivalence.design.phase import Phase
 from eps_core.equivalence.design.wording import class_label
 from eps_core.equivalence.stimuli import Relation, Stimulus
 from eps_gui.design.builder import Builder
-from eps_gui.design.row_model import Index, Role, RowModel
 from eps_gui.theme import colours
 from eps_gui.widgets.choices import Choice, Segments
 from eps_gui.widgets.labels import Label
 from eps_gui.widgets.layouts import column, row
+from eps_gui.widgets.row_model import Index, Role, RowModel
 
 RIGHT, FOIL, BARRED = "✓", "foil", "–"
 _HINTS = {

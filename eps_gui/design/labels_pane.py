@@ -10,7 +10,7 @@ from eps_core.base import limits
 from eps_core.equivalence.design import editing
 from eps_core.equivalence.design.experiment import Experiment
 from eps_gui.design.builder import Builder
-from eps_gui.design.fields import TextField
+from eps_gui.widgets.fields import TextField
 from eps_gui.widgets.labels import Label
 
 

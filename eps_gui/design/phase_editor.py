@@ -8,10 +8,10 @@ from eps_core.equivalence.design import editing
 from eps_core.equivalence.design.phase import PhaseType, default_name
 from eps_core.equivalence.design.wording import PHASE_TYPES
 from eps_gui.design.builder import Builder
-from eps_gui.design.fields import TextField
 from eps_gui.design.rules_form import RulesForm
 from eps_gui.design.trials_panel import TrialsPanel
 from eps_gui.widgets.choices import Choice
+from eps_gui.widgets.fields import TextField
 from eps_gui.widgets.labels import Label
 from eps_gui.widgets.layouts import column, row
 

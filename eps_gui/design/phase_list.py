@@ -23,12 +23,12 @@ from eps_core.equivalence.design.phase import PhaseType, phase_names
 from eps_core.equivalence.design.routing import go_back_target
 from eps_core.equivalence.design.wording import summary
 from eps_gui.design.builder import Builder
-from eps_gui.design.row_model import Index, Role
 from eps_gui.theme import colours, icon
 from eps_gui.widgets.buttons import button, icon_button
 from eps_gui.widgets.labels import Label, tooltip
 from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.message_line import SIGNS, MessageLine, worst_first
+from eps_gui.widgets.row_model import Index, Role
 
 _DETAILS = Role.UserRole  # the second line, where a failure leads, the worst severity
 _OTHER_PHASES: dict[str, PhaseType] = {

@@ -15,8 +15,8 @@ from eps_core.equivalence.design.phase_options import OPTIONS, Option
 from eps_core.equivalence.design.routing import go_back_target
 from eps_core.equivalence.design.templates import TEST_CRITERION
 from eps_gui.design.builder import Builder
-from eps_gui.design.fields import Form, or_none, share_field
 from eps_gui.widgets.choices import Choice
+from eps_gui.widgets.fields import Form, or_none, share_field
 from eps_gui.widgets.labels import Label
 from eps_gui.widgets.number_field import NumberField
 

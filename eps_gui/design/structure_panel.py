@@ -8,9 +8,9 @@ from eps_core.equivalence.stimuli import Relation
 from eps_gui.design.builder import Builder
 from eps_gui.design.diagram import StructureEditor
 from eps_gui.design.diagram_layout import Arrow, arrows_of
-from eps_gui.design.fields import complaints
 from eps_gui.theme import icon
 from eps_gui.widgets.buttons import button, icon_button
+from eps_gui.widgets.fields import complaints
 from eps_gui.widgets.labels import ElidedLabel, Label, tooltip
 from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.message_line import MessageLine

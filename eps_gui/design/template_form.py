@@ -15,8 +15,8 @@ from eps_core.equivalence.design.validation import check
 from eps_core.equivalence.design.wording import summary
 from eps_gui.design.diagram import StructureView
 from eps_gui.design.diagram_layout import arrows_of
-from eps_gui.design.fields import CountBox, Form, complaints, share_field
 from eps_gui.widgets.choices import Choice
+from eps_gui.widgets.fields import CountBox, Form, complaints, share_field
 from eps_gui.widgets.labels import Label
 from eps_gui.widgets.layouts import column, row
 
@@ -76,7 +76,8 @@ class TemplateForm(QWidget):
             choice.chosen.connect(take)
             return choice
         if answer.whole:
-            spin = CountBox(answer)
+            spin = CountBox(answer.parse)
+            spin.setRange(*map(int, answer.legal))
             spin.setValue(getattr(self.template, answer.key))
             spin.setFixedWidth(76)
             spin.valueChanged.connect(take)

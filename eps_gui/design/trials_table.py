@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 from eps_core.base.problems import Problem
 from eps_core.equivalence.design.phase import TrialType
 from eps_core.equivalence.design.relations import Kinship
-from eps_gui.design.row_model import Index, Role, RowModel
 from eps_gui.theme import colours
 from eps_gui.widgets.labels import tooltip
 from eps_gui.widgets.message_line import SIGNS
+from eps_gui.widgets.row_model import Index, Role, RowModel
 
 COUNT_COLUMN = 1
 _LEAST_HEIGHT = 96

@@ -13,12 +13,12 @@ from eps_core.human.data import HumanData, Person, group_in
 from eps_core.human.scripts import script_for
 from eps_core.views.people import offered_charts, people_chart
 from eps_gui import theme
-from eps_gui.design.fields import share_field
 from eps_gui.human.session import Session
 from eps_gui.runner import Lane
 from eps_gui.widgets.buttons import button, check_box
 from eps_gui.widgets.chart_view import ChartView
 from eps_gui.widgets.choices import Choice, Segments
+from eps_gui.widgets.fields import share_field
 from eps_gui.widgets.labels import Label, tooltip
 from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.tab import Tab

@@ -124,7 +124,9 @@ class GroupBar(QWidget):
             for at, found in enumerate(own)
         ]
         if index is None:
-            text = "Changes apply to every group. Choose one to change it alone."
+            mixed = len({experiment.settings(at).get("name") for at in range(len(own))}) > 1
+            who = "groups that run this model" if mixed else "every group"
+            text = f"Changes apply to {who}. Choose one to change it alone."
         elif own[index]:
             text = f"Changes apply to this group only. It has {', '.join(own[index])}."
         else:

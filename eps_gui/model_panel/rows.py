@@ -9,11 +9,11 @@ from eps_core.base.parameter import Parameter, Range, Value, middle
 from eps_core.base.problems import Problem
 from eps_core.groups import share_setting
 from eps_gui.conditioning.prior_plots import prior_plot
-from eps_gui.design.fields import complaints
 from eps_gui.model_panel.slider import STEPS, Slider, position_of, value_at
 from eps_gui.theme import SMALL_ICON, set_role
 from eps_gui.widgets.buttons import icon_button
 from eps_gui.widgets.choices import Choice
+from eps_gui.widgets.fields import complaints
 from eps_gui.widgets.labels import ElidedLabel, Label, tooltip
 from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.message_line import MessageLine

@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from eps_core import kinds
 from eps_core.base import limits
-from eps_gui.conditioning.controls import tick_box
-from eps_gui.design.fields import complaints, parse_within
-from eps_gui.widgets.buttons import icon_button
+from eps_gui.widgets.buttons import check_box, icon_button
+from eps_gui.widgets.fields import complaints, parse_within
 from eps_gui.widgets.labels import Label, tooltip
 from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.message_line import MessageLine
@@ -27,7 +26,7 @@ class RunSettings(QWidget):
         self.participants.setToolTip(tooltip("In each group. More give narrower intervals."))
         self.seed = self._field("Seed", 0, limits.SEED, "{}")
         self.seed.setToolTip(tooltip("The same seed always gives the same results."))
-        self.live = tick_box("Live", "Run again after every change, and while a slider moves.")
+        self.live = check_box("Live", "Run again after every change, and while a slider moves.")
         self.live.toggled.connect(workspace.set_live)
         self.messages = MessageLine()
         self._participants_label = Label("Participants")

@@ -1,14 +1,11 @@
 """The row that chooses what the tab shows. Only the controls that the view uses are in it."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtGui import QStandardItemModel, QValidator
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtGui import QStandardItemModel
+from PySide6.QtWidgets import QWidget
 
-from eps_core.base.numbers import parse_count
-from eps_core.base.problems import InputError
 from eps_core.equivalence.design.experiment import Printed
 from eps_core.equivalence.results.selection import Selection
 from eps_core.figures.marks import shorten
@@ -17,6 +14,7 @@ from eps_core.views.equivalence.groupings import GROUPINGS
 from eps_gui.theme import GAP
 from eps_gui.widgets.buttons import button, check_box
 from eps_gui.widgets.choices import Choice, Segments
+from eps_gui.widgets.fields import CountBox
 from eps_gui.widgets.labels import Label
 from eps_gui.widgets.layouts import row
 
@@ -47,22 +45,6 @@ class ViewChooser(Choice):
                 item.setEnabled(False)
 
 
-class CountBox(QSpinBox):
-    """It reads a typed number as every field does. A refused one gives way to the last value."""
-
-    def valueFromText(self, text: str) -> int:
-        return parse_count(text.removeprefix(self.prefix()))
-
-    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        with suppress(InputError):
-            if self.minimum() <= self.valueFromText(text) <= self.maximum():
-                return QValidator.State.Acceptable, text, position
-        return QValidator.State.Intermediate, text, position
-
-    def fixup(self, text: str) -> str:
-        return text  # Qt's own drops the commas, and so would make 15 of 1,5
-
-
 class Controls(QWidget):
     changed = Signal()
 
@@ -76,7 +58,9 @@ class Controls(QWidget):
             "Mark the values that the paper prints. Offered while the example is unchanged.",
         )
         self.group = Choice("Group")
-        self.participant = CountBox(minimum=1, prefix="Participant ")
+        self.participant = CountBox()
+        self.participant.setMinimum(1)
+        self.participant.setPrefix("Participant ")
         self.participant.setKeyboardTracking(False)
         self.participant.setAccessibleName("Participant")
         self.watch = button("Watch", tip="Replay this participant in the Network tab.")

@@ -16,7 +16,7 @@ from eps_core.equivalence.design.templates import find_answer, new_experiment
 from eps_core.equivalence.design.validation import check
 from eps_core.equivalence.stimuli import Relation
 from eps_core.files.experiment.document import experiment_text, parse_experiment
-from eps_gui.design.fields import parse_share
+from eps_gui.widgets.fields import parse_share
 
 pick = st.sampled_from
 words = st.text(max_size=8).map(str.strip)

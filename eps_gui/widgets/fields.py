@@ -1,14 +1,14 @@
-"""Fields, and the form that holds them, for the views that edit an experiment."""
+"""Fields, and the form that holds them, for what users type."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QValidator
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QSizePolicy, QSpinBox, QWidget
 
 from eps_core.base.numbers import parse_count, parse_number
-from eps_core.base.parameter import Parameter, number
+from eps_core.base.parameter import Value, number
 from eps_core.base.problems import InputError, Problem
 from eps_core.base.wording import percent
 from eps_gui.widgets.labels import Label, tooltip
@@ -64,12 +64,18 @@ class CountBox(QSpinBox):
 
     complained = Signal(str)
 
-    def __init__(self, parameter: Parameter) -> None:
-        self._parse, self.complaint = parameter.parse, ""
-        super().__init__(minimum=int(parameter.legal[0]), maximum=int(parameter.legal[1]))
+    def __init__(self, parse: Callable[[str], Value] = parse_count) -> None:
+        self._parse, self.complaint = parse, ""
+        super().__init__()
 
     def valueFromText(self, text: str) -> int:
-        return int(number(self._parse(text)))
+        count = int(number(self._parse(text.removeprefix(self.prefix()))))
+        if not self.minimum() <= count <= self.maximum():
+            raise InputError(f"This must be from {self.minimum():,} to {self.maximum():,}.")
+        return count
+
+    def fixup(self, text: str) -> str:
+        return text  # Qt's own drops the commas, and so would make 15 of 1,5
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         try:
@@ -82,8 +88,9 @@ class CountBox(QSpinBox):
         return state, text, position
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Enter on refused text would bring an earlier number back, and confirm the dialog."""
-        if not self.complaint or event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        """Enter on refused text brings an earlier number back, which must not confirm a dialog."""
+        enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not (enter and self.complaint and isinstance(self.window(), QDialog)):
             super().keyPressEvent(event)
 
 
