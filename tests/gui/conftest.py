@@ -25,12 +25,19 @@ def home(qapp, tmp_path_factory, monkeypatch):
     gc.enable()
 
 
+def _loading_a_tab(workspace):
+    """A pause follows the building of a tab, during which no task runs."""
+    windows = (w for w in QApplication.topLevelWidgets() if hasattr(w, "tabs"))
+    labels = (w.tabs._waiting for w in windows if w.workspace is workspace)
+    return any(label.isVisible() and label.text() == "Loading…" for label in labels)
+
+
 def wait_until_idle(workspace, seconds=180):
     """Process events until no task runs, also those that follow from others."""
     deadline, quiet = time.monotonic() + seconds, 0
     while quiet < 3:
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.AllEvents)
-        quiet = quiet + 1 if workspace.runner.idle else 0
+        quiet = quiet + 1 if workspace.runner.idle and not _loading_a_tab(workspace) else 0
         assert time.monotonic() < deadline, "the runner never became idle"
         if not quiet:
             time.sleep(0.002)

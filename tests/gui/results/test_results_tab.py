@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from eps_core.base.jobs import finish
+from eps_core.equivalence.models.table import READINGS
 from eps_core.export.single_files import write_trial_log
 from eps_core.files.experiment.examples import load_example
 from eps_core.human.loading import import_data
@@ -78,7 +79,7 @@ def test_the_keyboard_reaches_every_view_and_skips_the_headings(tab, load, idle,
         seen.append(tab.shown.view.key)
         assert tab.chart.picture or len(tab.table.table)
         assert len(seen) <= len(VIEWS)
-    assert set(VIEWS) - set(seen) == {"difference", "probability", "steps"}
+    assert set(VIEWS) - set(seen) == {"difference", "probability", *(r.column for r in READINGS)}
 
 
 def test_printed_values_are_offered_only_while_the_example_is_unchanged(tab, load, change, idle):

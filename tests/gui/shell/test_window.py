@@ -41,9 +41,7 @@ def bars(window):
     return visible_chart_views(window)[0]
 
 
-def test_it_opens_on_protocol_1_already_run(window, qtbot, idle):
-    qtbot.waitUntil(lambda: bool(visible_chart_views(window)))  # a pause follows its building
-    idle()
+def test_it_opens_on_protocol_1_already_run(window):
     assert window.windowTitle().startswith("Protocol 1")
     assert window.workspace.results.experiment == load_example("fig2a")
     assert bars(window).picture is not None
