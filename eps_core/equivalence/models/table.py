@@ -9,6 +9,7 @@ from eps_core.equivalence.models.record import Model
 _FOLDERS = (
     "eps",
     "enhanced",
+    "hebbian",
 )
 _RECORDS = [importlib.import_module(f"{__package__}.{folder}").MODEL for folder in _FOLDERS]
 
