@@ -28,6 +28,15 @@ class Stimulus(NamedTuple):
         return f"{self.letter}{self.class_number}"
 
 
+def stimuli_named(name: str, classes: int) -> list[Stimulus]:
+    """Every member of a set such as "C", or the one stimulus "B2"."""
+    if re.fullmatch("[A-Z]", name):
+        return [Stimulus(name, number) for number in range(1, classes + 1)]
+    if not _STIMULUS.fullmatch(name):
+        raise InputError(f'"{name[:40]}" is neither a set, such as C, nor a stimulus, such as B2.')
+    return [Stimulus.parse(name)]
+
+
 class Relation(NamedTuple):
     """AB: the sample is from set A, and the comparisons are from set B."""
 
@@ -59,6 +68,7 @@ class Clips:
 
     sets: tuple[str, ...]
     classes: int
+    meaningful: frozenset[Stimulus] = frozenset()
 
     def __len__(self) -> int:
         return len(self.sets) * self.classes

@@ -38,7 +38,8 @@ def script_for(data: HumanData, person: Person, experiment: Experiment) -> Scrip
     trials = data.trials_of(person)
     if trials is None or (why_no_scripts(data.of(person)) and trials["feedback"].any()):
         raise InputError(f"{why_no_scripts(data)} There is nothing to replay.")
-    phases = experiment.phases_of(group_in(experiment, person.group))
+    group = group_in(experiment, person.group)
+    phases = experiment.phases_of(group)
     places = phase_places(trials, phases)
     names = dict(enumerate(phase_names(phases), 1)) if places else {}
     steps: list[Step] = []
@@ -64,7 +65,8 @@ def script_for(data: HumanData, person: Person, experiment: Experiment) -> Scrip
     if not places:
         names = dict(trials[["phase", "phase_name"]].drop_duplicates("phase").to_numpy().tolist())
     count = min(max(names), 10_000)
-    return script_of(steps, [names.get(n, f"Phase {n}") for n in range(1, count + 1)])
+    titles = [names.get(n, f"Phase {n}") for n in range(1, count + 1)]
+    return script_of(steps, titles, experiment.meaningful_of(group))
 
 
 def phase_places(trials: pd.DataFrame, phases: tuple[Phase, ...]) -> dict[int, int]:

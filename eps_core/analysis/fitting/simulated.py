@@ -39,7 +39,8 @@ class Surface:
     ) -> None:
         self.space, self.pulse, self._jobs = space, pulse, jobs
         phases = experiment.phases_of(group)
-        self._experiment = replace(experiment, phases=phases, groups=(Group(),))
+        alone = Group(meaningful=experiment.groups[group].meaningful)
+        self._experiment = replace(experiment, phases=phases, groups=(alone,))
         self.rows = compile_protocol(self._experiment, 0).scores.rows
         if not self.rows:
             raise InputError("The experiment has no test to compare these scores with. Add one.")

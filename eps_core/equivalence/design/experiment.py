@@ -9,6 +9,7 @@ from eps_core.base.problems import InputError, Problem
 from eps_core.equivalence.design.phase import Phase
 from eps_core.equivalence.models import table
 from eps_core.equivalence.models.record import Model
+from eps_core.equivalence.stimuli import Stimulus, stimuli_named
 
 Grouping = Literal["phase", "relation", "type", "nodes"]
 
@@ -20,6 +21,7 @@ class Stimuli:
     # Letter → label, which may be empty. Sets that the phases use need not be listed.
     sets: Mapping[str, str] = field(default_factory=dict)
     class_labels: tuple[str, ...] = ()
+    meaningful: tuple[str, ...] = ()  # sets ("C") and stimuli ("B2") that people already know
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Group:
     name: str = "All"
     model: Mapping[str, Value] = field(default_factory=dict)  # overrides the experiment's
     phases: tuple[Phase, ...] | None = None  # None: the experiment's
+    meaningful: tuple[str, ...] | None = None  # likewise
 
 
 @dataclass(frozen=True)
@@ -97,6 +100,14 @@ class Experiment:
         """The letters of the sets that a group's phases use, in order."""
         phases = self.phases_of(group)
         return sorted({letter for p in phases for trial in p.trials for letter in trial.relation})
+
+    def meaningful_names(self, group: int | None) -> tuple[str, ...]:
+        own = None if group is None else self.groups[group].meaningful
+        return self.stimuli.meaningful if own is None else own
+
+    def meaningful_of(self, group: int | None) -> frozenset[Stimulus]:
+        names, classes = self.meaningful_names(group), self.stimuli.classes
+        return frozenset(one for name in names for one in stimuli_named(name, classes))
 
     # Both kinds of experiment have the four methods below. Group None is the shared settings.
 

@@ -115,6 +115,12 @@ def _stimuli(experiment: Experiment) -> Iterator[str]:
         f"({', '.join(sets) or 'none yet'}). Each matching-to-sample trial showed a sample and "
         f"{stimuli.comparisons} comparisons, and the trials of a block came in random order."
     )
+    known = {g.name: experiment.meaningful_names(at) for at, g in enumerate(experiment.groups)}
+    if len(lists := set(known.values())) == 1 and any(lists):
+        yield f"The meaningful stimuli were {listed(list(*lists))}, and all others were abstract."
+    elif any(lists):
+        each = (f"{listed(list(names)) if names else 'none'} in {g}" for g, names in known.items())
+        yield f"The meaningful stimuli were {'; '.join(each)}. All others were abstract."
     if template := experiment.template:
         structure, order, protocol = (
             find_answer(key).show(getattr(template, key)).lower()

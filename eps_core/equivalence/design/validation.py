@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from eps_core.base import limits
-from eps_core.base.problems import InputError, Problem
+from eps_core.base.problems import Field, InputError, Problem
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.phase_checks import check_phases, within
 from eps_core.equivalence.models.record import Procedure
 from eps_core.equivalence.models.table import find_parameter
+from eps_core.equivalence.stimuli import stimuli_named
 
 
 def check(experiment: Experiment) -> list[Problem]:
@@ -29,6 +30,7 @@ def _problems(experiment: Experiment) -> Iterator[Problem]:
         if group.phases is not None:
             yield from check_phases(group.phases, experiment.stimuli, ("group", index))
         yield from _model(experiment, index)
+        yield from _meaningful(experiment, index)
 
 
 def _stimuli(experiment: Experiment) -> Iterator[Problem]:
@@ -59,6 +61,30 @@ def _groups(experiment: Experiment) -> Iterator[Problem]:
         if not name or name in names[:index]:
             message = "Each group needs a name of its own. Rename this one."
             yield Problem("group-name", message, ("group", index, "name"))
+
+
+def _meaningful(experiment: Experiment, group: int) -> Iterator[Problem]:
+    shared, classes = experiment.groups[group].meaningful is None, experiment.stimuli.classes
+    place: Field = ("stimuli", "meaningful") if shared else ("group", group, "meaningful")
+    users = range(len(experiment.groups)) if shared else [group]
+    sets = {letter for user in users for letter in experiment.sets_of(user)}
+    for name in (names := experiment.meaningful_names(group)):
+        try:
+            letter, number = stimuli_named(name, classes)[0]
+        except InputError as error:
+            yield Problem("bad-meaningful", str(error), place)
+            continue
+        if letter not in sets or not 1 <= number <= classes:
+            cause = f"there are {classes} classes" if letter in sets else "no phase uses its set"
+            message = f"{name} is marked as meaningful, but {cause}. Take the mark off."
+            yield Problem("bad-meaningful", message, place)
+    model = experiment.model_of(group)
+    if names and not model.uses_meaning(experiment.settings(group)):
+        message = (
+            f"Meaningful stimuli have no effect with these settings of {model.name}. "
+            "Under Who takes part, choose Typical adults (--population adults)."
+        )
+        yield Problem("meaning-ignored", message, place, "warning")
 
 
 def _model(experiment: Experiment, group: int) -> Iterator[Problem]:

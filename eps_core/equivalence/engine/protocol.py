@@ -59,7 +59,7 @@ class _Design:
     classes: int
     comparisons: int
     seed: int
-    sets: tuple[str, ...]
+    clips: Clips
     phases: tuple[Phase, ...] = field(compare=False)
 
 
@@ -67,8 +67,9 @@ def compile_protocol(experiment: Experiment, group: int) -> Protocol:
     """The experiment must have passed validation. Sliders and sweeps reuse the last few plans."""
     phases, stimuli = experiment.phases_of(group), experiment.stimuli
     sets = tuple(experiment.sets_of(group)) or ("A",)
+    clips = Clips(sets, stimuli.classes, experiment.meaningful_of(group))
     return _compile(
-        _Design(repr(phases), stimuli.classes, stimuli.comparisons, experiment.seed, sets, phases)
+        _Design(repr(phases), stimuli.classes, stimuli.comparisons, experiment.seed, clips, phases)
     )
 
 
@@ -150,7 +151,7 @@ class _TrialTable:
 
     def __init__(self, design: _Design, scores: Scores) -> None:
         self._design = design
-        self.clips = Clips(design.sets, design.classes)
+        self.clips = design.clips
         self.entries: list[tuple[int, int, int]] = []
         self.cells: list[tuple[int, int, int, int, int]] = []
         self.foils: list[int] = []

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -129,10 +129,13 @@ class Block(NamedTuple):
         return self.correct / self.trials if self.trials else math.nan
 
 
-def script_of(steps: Iterable[Step], phase_names: Sequence[str] = ()) -> Script:
+def script_of(
+    steps: Iterable[Step], phase_names: Sequence[str] = (), meaningful: Iterable[Stimulus] = ()
+) -> Script:
     """A Script from steps whose stimuli are named like "A1"."""
     listed = list(steps)
     clips = _clips_of({n for s in listed for n in (s.sample, s.answer, *s.comparisons) if n})
+    clips = replace(clips, meaningful=frozenset(meaningful))
     number = {name: clip for clip, name in enumerate(clips.names)}
     trials = new_trials(len(listed), max([1, *(len(step.comparisons) for step in listed)]))
     facts = []

@@ -62,6 +62,7 @@ class Model:
     has_likelihood: bool = True
     has_transitions: bool = True  # its weights give the chance of a step from clip to clip
     learns_in_tests: Callable[[Settings], bool] = lambda settings: False
+    uses_meaning: Callable[[Settings], bool] = lambda settings: False  # `Clips.meaningful`
 
     @cached_property
     def kernels(self) -> "Kernels":

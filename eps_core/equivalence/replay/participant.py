@@ -9,7 +9,7 @@ import numpy as np
 from eps_core.base import compiled
 from eps_core.base.parameter import Settings, middle
 from eps_core.base.problems import InputError, refuse_errors
-from eps_core.equivalence.design.experiment import Experiment, Group
+from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.validation import check
 from eps_core.equivalence.engine.chunks import Cohort
 from eps_core.equivalence.engine.script import Script
@@ -117,7 +117,8 @@ def preview_block(experiment: Experiment, group: int | None, phase: int) -> list
         correction=0,
         on_fail="continue",
     )
-    sketch = replace(experiment, phases=(alone,), groups=(Group(),), model={}, participants=1)
+    stimuli = replace(experiment.stimuli, meaningful=())
+    sketch = Experiment(participants=1, seed=experiment.seed, stimuli=stimuli, phases=(alone,))
     script, shuffler = replay(sketch, 1).script, random.Random(experiment.seed)
     steps = (script[t] for t in range(len(script)))
     return [

@@ -57,7 +57,7 @@ def _misplaced(problem: Problem) -> Problem:
 def _read_experiment(top: Fields) -> tuple[Experiment, list[Problem]]:
     default = Experiment()
     model = read_settings(top, {})
-    groups = top.tables("group", ("name", "model", "phase"))
+    groups = top.tables("group", ("name", "meaningful", "model", "phase"))
     experiment = Experiment(
         title=top.text("title", default.title),
         description=top.text("description"),
@@ -89,6 +89,7 @@ def to_document(experiment: Experiment) -> dict[str, Any]:
             "classes": stimuli.classes,
             "comparisons": stimuli.comparisons,
             **filled(sets=dict(stimuli.sets), class_labels=list(stimuli.class_labels)),
+            **filled(meaningful=list(stimuli.meaningful)),
         },
         **filled(model=settings_table(experiment, None)),
         **filled(template=experiment.template and asdict(experiment.template)),
@@ -109,7 +110,14 @@ def _read_stimuli(top: Fields) -> Stimuli:
         sets = {letter.upper(): labels.text(letter) for letter in labels}
     classes = table.count("classes", Stimuli.classes)
     comparisons = table.count("comparisons", min(classes, Stimuli.comparisons))
-    return Stimuli(classes, comparisons, sets, table.each("class_labels", as_text))
+    class_labels = table.each("class_labels", as_text)
+    return Stimuli(classes, comparisons, sets, class_labels, _read_meaningful(table))
+
+
+def _read_meaningful(table: Fields) -> tuple[str, ...]:
+    """As people type them: ["C", "B2"], "c" or "C1, C2"."""
+    typed = " ".join(table.each("meaningful", as_text))
+    return tuple(dict.fromkeys(typed.upper().replace(",", " ").split()))
 
 
 def _read_group(table: Fields, number: int, shared: Mapping[str, Value]) -> Group:
@@ -117,6 +125,7 @@ def _read_group(table: Fields, number: int, shared: Mapping[str, Value]) -> Grou
         name=table.text("name", f"Group {number}"),
         model=read_settings(table, shared),
         phases=read_phases(table) if "phase" in table else None,
+        meaningful=_read_meaningful(table) if "meaningful" in table else None,
     )
 
 
@@ -156,7 +165,10 @@ def _with_template(experiment: Experiment, top: Fields) -> tuple[Experiment, lis
 
 def _group_table(experiment: Experiment, index: int) -> dict[str, Any]:
     group = experiment.groups[index]
-    table = {"name": group.name, **filled(model=settings_table(experiment, index))}
+    table: dict[str, Any] = {"name": group.name}
+    if group.meaningful is not None:
+        table["meaningful"] = list(group.meaningful)
+    table |= filled(model=settings_table(experiment, index))
     if group.phases is not None:
         table["phase"] = [phase_table(phase) for phase in group.phases]
     return table
