@@ -3,6 +3,7 @@
 import math
 import re
 
+from eps_core.base import limits
 from eps_core.base.problems import InputError
 
 _NUMBER = re.compile(r"[+-]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|inf|nan)", re.ASCII | re.IGNORECASE)
@@ -48,6 +49,27 @@ def parse_count(value: object) -> int:
     if abs(number) > 10**30:
         raise InputError("This number is far above every limit. Use a smaller one.")
     return int(number)
+
+
+def parse_yield(text: str) -> tuple[int, int]:
+    """How many formed classes, and of how many people, from "3 of 12" or "3/12"."""
+    plain = _plain(str(text))
+    try:
+        formed, people = map(parse_count, re.split(r"/|(?:out )?of", plain.lower()))
+    except ValueError:
+        formed = people = -1
+    if min(formed, people) < 0 or "%" in plain:
+        raise InputError(
+            f'"{plain[:40]}" is not a yield. Write how many formed classes, and of how many '
+            'people, such as "3 of 12".'
+        )
+    if not 1 <= people <= limits.PARTICIPANTS:
+        raise InputError(f"A yield is of 1 to {limits.PARTICIPANTS:,} people, not of {people:,}.")
+    if formed > people:
+        raise InputError(
+            f"{formed:,} of {people:,} is more than everyone. Put those who formed classes first."
+        )
+    return formed, people
 
 
 def show_number(number: float) -> str:

@@ -7,7 +7,7 @@ from scipy import stats
 
 from eps_core.base.intervals import t95, wilson
 from eps_core.base.jobs import Progress, finish, in_order, part
-from eps_core.base.numbers import parse_count, parse_number, show_number
+from eps_core.base.numbers import parse_count, parse_number, parse_yield, show_number
 from eps_core.base.parameter import Range
 from eps_core.base.problems import InputError
 from eps_core.equivalence.models.table import every_parameter, find_parameter
@@ -21,6 +21,24 @@ def test_numbers_as_people_type_them(text):
 @pytest.mark.parametrize("text", ["1000", "1,000", "1 000", "1e3"])
 def test_counts_as_people_type_them(text):
     assert parse_count(text) == 1000
+
+
+@pytest.mark.parametrize("text", ["3 of 12", "3/12", " 3 / 12 ", "3 Out of 12", "3of12"])
+def test_yields_as_people_type_them(text):
+    assert parse_yield(text) == (3, 12)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        *((text, "not a yield") for text in ("", "25%", "0.25", "1.5/12", "-1/4", "100% of 12")),
+        ("12 of 3", "more than everyone"),
+        ("0 of 0", "not of 0"),
+    ],
+)
+def test_what_is_not_a_yield_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_yield(text)
 
 
 @given(st.sampled_from(every_parameter()), st.text() | st.text("0123456789.,e-% to") | st.floats())
