@@ -1,12 +1,17 @@
 """A row of the parameter table, which feeds sliders, validation, --set, sweeps, fits and help."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from statistics import median
+from typing import Any, NamedTuple
 
 from eps_core.base.numbers import parse_count, parse_number, show_number
 from eps_core.base.problems import InputError, suggest
+
+WIDEST_SPREAD = 1e6
+_TIMES_OR_OVER = re.compile(r"[×x*]\s*/\s*÷?|[×x*]\s*÷", re.IGNORECASE)
+_PEOPLE = re.compile(r"\s*people\b", re.IGNORECASE)
 
 
 class Range(NamedTuple):
@@ -16,18 +21,51 @@ class Range(NamedTuple):
     high: float
 
 
-Value = float | str | Range
+# These two are not tuples, or LogNormal(1, 2) would equal Range(1, 2).
+@dataclass(frozen=True)
+class LogNormal:
+    """Two thirds of people lie within median ×/÷ spread. Draws are held to the legal range."""
+
+    median: float
+    spread: float
+
+
+@dataclass(frozen=True)
+class PerPerson:
+    """A value for each of some real people. A participant takes one person's from every setting."""
+
+    values: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "values", tuple(self.values))
+
+
+Distribution = Range | LogNormal | PerPerson
+Value = float | str | Distribution
 Settings = Mapping[str, Value]
 
 
 def middle(value: Value) -> float | str:
-    """Where one value is needed, a range counts as its middle."""
+    """Where one value is needed, a distribution counts as its median."""
+    if isinstance(value, LogNormal):
+        return value.median
+    if isinstance(value, PerPerson):
+        return median(value.values)
     return (value.low + value.high) / 2 if isinstance(value, Range) else value
 
 
 def number(value: Value) -> float:
     """A setting that is not a choice."""
     return float(middle(value))
+
+
+def ends(value: Value) -> tuple[float, float]:
+    """The lowest and highest of a setting. For a log-normal, of the middle two thirds."""
+    if isinstance(value, LogNormal):
+        return value.median / value.spread, value.median * value.spread
+    if isinstance(value, PerPerson):
+        return min(value.values), max(value.values)
+    return value if isinstance(value, Range) else (float(value), float(value))
 
 
 def model_first(setting: tuple[str, object]) -> bool:
@@ -55,7 +93,7 @@ class Parameter:
     usual: tuple[float, float] = (0.0, 1.0)  # what a slider, a sweep or a fit spans
     log: bool = False  # step through `usual` by ratios; a slider still reaches a legal zero
     whole: bool = False
-    may_vary: bool = False  # takes a Range
+    may_vary: bool = False  # takes a Distribution
     rare: bool = False  # folded away in the window
     choices: Mapping[str, str] = field(default_factory=dict)  # value → plain name
     needs: Need | None = None
@@ -76,13 +114,15 @@ class Parameter:
             if word not in self.choices:
                 raise InputError(f'"{value}" is not a choice here. {suggest(word, self.choices)}')
             return word
-        if isinstance(value, str) and len(ends := re.split(r"\.\.|–|\bto\b", value)) == 2:
-            value = ends
-        if not isinstance(value, list | tuple):
+        value = _as_in_a_file(value)
+        if not isinstance(value, list | tuple | Mapping):
             return self._number(value)
-        if not self.may_vary or len(value) != 2:
-            also = ", or a range such as [0.1, 0.9]" if self.may_vary else ""
-            raise InputError(f"{self.label} takes one number{also}.")
+        if not self.may_vary:
+            raise InputError(f"{self.label} takes one number.")
+        if isinstance(value, Mapping):
+            return self._from_table({str(key).lower(): item for key, item in value.items()})
+        if len(value) != 2:
+            raise InputError(f"{self.label} takes one number, or a range such as [0.1, 0.9].")
         low, high = (self._number(end) for end in value)
         if low > high:
             raise InputError(f"The range of {self.label} runs backwards. Put the lower end first.")
@@ -91,7 +131,33 @@ class Parameter:
     def show(self, value: Value) -> str:
         if isinstance(value, Range):
             return f"{show_number(value.low)} to {show_number(value.high)}"
+        if isinstance(value, LogNormal):
+            return f"{show_number(value.median)} ×/÷ {show_number(value.spread)}"
+        if isinstance(value, PerPerson):
+            centre, low, high = (
+                show_number(float(f"{x:.3g}")) for x in (number(value), *ends(value))
+            )
+            return f"{centre} ({low} to {high}, by person)"
         return self.choices.get(value, value) if isinstance(value, str) else show_number(value)
+
+    def _from_table(self, table: Mapping[str, Any]) -> LogNormal | PerPerson:
+        if table.keys() == {"median", "spread"}:
+            if not 1 <= (spread := parse_number(table["spread"])) <= WIDEST_SPREAD:
+                raise InputError(
+                    f"The spread of {self.label} is a factor from 1 to {WIDEST_SPREAD:,.0f}, not "
+                    f"{show_number(spread)}. At 2, most people have from half to twice the median."
+                )
+            return LogNormal(self._number(table["median"]), spread)
+        if table.keys() != {"people"}:
+            raise InputError(
+                f"To let {self.label} differ between people, write "
+                "{ median = 0.1, spread = 2 }, or { people = [0.1, 0.4, 0.2] }."
+            )
+        people = table["people"]
+        listed = isinstance(people, Iterable) and not isinstance(people, str | Mapping)
+        if not (values := tuple(map(self._number, people)) if listed else ()):
+            raise InputError(f"List each person's {self.label}, such as [0.1, 0.4, 0.2].")
+        return PerPerson(values)
 
     def _number(self, value: object) -> float:
         found = parse_count(value) if self.whole else parse_number(value)
@@ -102,3 +168,25 @@ class Parameter:
                 f"not {found if self.whole else show_number(found)}."
             )
         return found
+
+
+def _as_in_a_file(value: object) -> object:
+    """A distribution as a list or a table. As text it is 1..2, 0.1x/2 or "people 1 4 2"."""
+    if isinstance(value, LogNormal | PerPerson):
+        return as_written(value)
+    if not isinstance(value, str):
+        return value
+    if opening := _PEOPLE.match(value):
+        return {"people": [word.strip(",;") for word in value[opening.end() :].split()]}
+    if len(parts := _TIMES_OR_OVER.split(value)) == 2:
+        return {"median": parts[0], "spread": parts[1]}
+    return parts if len(parts := re.split(r"\.\.|–|\bto\b", value)) == 2 else value
+
+
+def as_written(value: Value) -> float | str | list[float] | dict[str, Any]:
+    """As a file holds it."""
+    if isinstance(value, LogNormal):
+        return {"median": value.median, "spread": value.spread}
+    if isinstance(value, PerPerson):
+        return {"people": list(value.values)}
+    return list(value) if isinstance(value, Range) else value

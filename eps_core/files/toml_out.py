@@ -11,6 +11,10 @@ from eps_core.base.problems import Field
 _REPEATED = ("phase", "group")  # lists of tables that get [[headings]]
 
 
+class Inline(dict[str, Any]):
+    """A table that is one value, and so stays on its key's line."""
+
+
 class Line(NamedTuple):
     path: Field
     text: str
@@ -41,7 +45,7 @@ def lines(table: Mapping[str, Any], path: Field = ()) -> Iterator[Line]:
 
 def _has_heading(path: Field, key: str, value: object) -> bool:
     if isinstance(value, Mapping):
-        return path in ((), ("model",))
+        return path in ((), ("model",)) and not isinstance(value, Inline)
     tables = isinstance(value, list) and any(isinstance(item, Mapping) for item in value)
     return key in _REPEATED and tables
 

@@ -9,7 +9,15 @@ from functools import cached_property
 from eps_core import kinds
 from eps_core.base import limits
 from eps_core.base.numbers import parse_count, parse_number, show_number
-from eps_core.base.parameter import Parameter, Range, Value
+from eps_core.base.parameter import (
+    Distribution,
+    LogNormal,
+    Parameter,
+    PerPerson,
+    Range,
+    Value,
+    ends,
+)
 from eps_core.base.problems import InputError, suggest
 from eps_core.conditioning.models.table import MODELS
 from eps_core.equivalence.design import templates
@@ -43,13 +51,14 @@ class Axis:
 
     @property
     def numeric(self) -> bool:
-        return not any(isinstance(value, str | Range) for value in self.values)
+        return not any(isinstance(value, str | Distribution) for value in self.values)
 
     def allows(self, value: Value) -> bool:
         if isinstance(value, str):
             return True
         low, high = self.parameter.legal
-        return all(low <= end <= high for end in (value if isinstance(value, Range) else [value]))
+        given = [value.median] if isinstance(value, LogNormal) else ends(value)
+        return all(low <= number <= high for number in given)
 
     def show(self, value: Value) -> str:
         """Short enough for a tick or a legend."""
@@ -167,6 +176,10 @@ def as_printed(number: float) -> float:
 def as_typed(value: Value) -> str:
     if isinstance(value, Range):
         return f"{_exact(value.low)}..{_exact(value.high)}"
+    if isinstance(value, LogNormal):
+        return f"{_exact(value.median)}x/{_exact(value.spread)}"
+    if isinstance(value, PerPerson):
+        return " ".join(["people", *map(_exact, value.values)])
     return value if isinstance(value, str) else _exact(value)
 
 

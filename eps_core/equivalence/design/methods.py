@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from eps_core.base.numbers import show_number
-from eps_core.base.parameter import Range
+from eps_core.base.parameter import LogNormal, PerPerson, Range
 from eps_core.base.version import __version__
 from eps_core.base.wording import counted, listed, percent
 from eps_core.equivalence.design.experiment import Experiment
@@ -18,6 +18,14 @@ from eps_core.equivalence.design.wording import PHASE_TYPES, criterion_text
 from eps_core.equivalence.stimuli import Relation, Stimulus
 
 _MOST_LISTED = 8  # relations named in a sentence; the table has them all
+_DRAWS = {
+    Range: "Where a range is given, each participant's value was drawn uniformly from it.",
+    LogNormal: "Where a value is given as median ×/÷ spread, each participant's was drawn "
+    "independently from a log-normal distribution with that median and geometric standard "
+    "deviation, and held within the parameter's limits.",
+    PerPerson: "Where values are given by person (median and range), each participant took all "
+    "of them from one person, drawn at random with replacement.",
+}
 
 
 class Table(NamedTuple):
@@ -98,8 +106,8 @@ def _participants(experiment: Experiment) -> Iterator[str]:
         "using the parameters in the table."
     )
     yield from (model.methods for model in experiment.models_in_use if model.methods)
-    if any(isinstance(value, Range) for given in settings for value in given.values()):
-        yield "Where a range is given, each participant's value was drawn uniformly from it."
+    used = {type(value) for given in settings for value in given.values()}
+    yield from (sentence for kind, sentence in _DRAWS.items() if kind in used)
 
 
 def _stimuli(experiment: Experiment) -> Iterator[str]:

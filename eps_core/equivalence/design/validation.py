@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from eps_core.base import limits
+from eps_core.base.parameter import PerPerson, Settings
 from eps_core.base.problems import Field, InputError, Problem
+from eps_core.base.wording import counted
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.phase_checks import check_phases, within
-from eps_core.equivalence.models.record import Procedure
+from eps_core.equivalence.models.record import Model, Procedure
 from eps_core.equivalence.models.table import find_parameter
 from eps_core.equivalence.stimuli import stimuli_named
 
@@ -107,4 +109,18 @@ def _model(experiment: Experiment, group: int) -> Iterator[Problem]:
     if sound:
         types = frozenset(phase.type for phase in experiment.phases_of(group))
         procedure = Procedure(experiment.stimuli.comparisons, types)
-        yield from map(placed, model.check(experiment.settings(group), procedure))
+        settings = experiment.settings(group)
+        yield from map(placed, [*_same_people(settings, model), *model.check(settings, procedure)])
+
+
+def _same_people(settings: Settings, model: Model) -> Iterator[Problem]:
+    values = ((row, settings[row.key]) for row in model.parameters)
+    counts = [(row, len(value.values)) for row, value in values if isinstance(value, PerPerson)]
+    for row, count in counts[1:]:
+        first, people = counts[0]
+        if count != people:
+            message = (
+                f"{row.label} lists {counted(count, 'value')}, and {first.label} lists {people}. "
+                "Give each of them one value for every person, in the same order."
+            )
+            yield Problem("unequal-people", message, (row.key, first.key))

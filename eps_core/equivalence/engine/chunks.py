@@ -3,13 +3,13 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from eps_core.base import limits
 from eps_core.base.arrays import Array
-from eps_core.base.parameter import Range, Value
+from eps_core.base.parameter import LogNormal, PerPerson, Range, Value
 from eps_core.base.streams import STRIDE, scramble
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.engine.kernels import layout
@@ -52,14 +52,28 @@ class Cohort:
         return model_of(self.settings)
 
     def drawn(self, participants: range) -> dict[str, Array]:
-        """Individual differences: each ranged setting's value for these participants."""
-        drawn = {}
-        for key, value in self.settings.items():
+        """Individual differences: these participants' values of each setting that varies."""
+        drawn, uniform = {}, partial(self._uniform, participants)
+        for row in self.model.parameters:
+            key, value = row.key, self.settings[row.key]
             if isinstance(value, Range):
-                steps = np.arange(participants.start + 1, participants.stop + 1, dtype=np.uint64)
-                words = scramble.py_func(self._stream(key) + STRIDE * steps)  # type: ignore[attr-defined]
-                drawn[key] = value.low + (value.high - value.low) * (words >> 11) * 2.0**-53
+                drawn[key] = value.low + (value.high - value.low) * uniform(key)
+            elif isinstance(value, LogNormal):
+                radius = np.sqrt(-2 * np.log(1 - uniform(key)))  # Box and Muller's normal
+                normal = radius * np.cos(2 * np.pi * uniform(key, "angle"))
+                drawn[key] = np.clip(
+                    value.median * np.exp(np.log(value.spread) * normal), *row.legal
+                )
+            elif isinstance(value, PerPerson):
+                person = (uniform("which", "person") * len(value.values)).astype(np.intp)
+                drawn[key] = np.array(value.values, float)[person]
         return drawn
+
+    def _uniform(self, participants: range, *purpose: str) -> Array:
+        """A number from [0, 1) for each, whoever else is in the chunk."""
+        steps = np.arange(participants.start + 1, participants.stop + 1, dtype=np.uint64)
+        words: Array = scramble.py_func(self._stream(*purpose) + STRIDE * steps)  # type: ignore[attr-defined]
+        return (words >> 11) * 2.0**-53
 
     def settings_of(self, participant: int) -> dict[str, Value]:
         drawn = self.drawn(range(participant, participant + 1))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from eps_core.base.parameter import Parameter, Range, Settings, Value
+from eps_core.base.parameter import Parameter, Settings, Value, as_written
 from eps_core.base.problems import Problem
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.models.table import (
@@ -18,6 +18,7 @@ from eps_core.equivalence.models.table import (
     model_of,
 )
 from eps_core.files.fields import Fields
+from eps_core.files.toml_out import Inline
 
 # Files of version 1.0.0 gave these bare keys to both of its models. They keep their results.
 _ONCE_SHARED, _ONCE_SHARING = ("gamma", "beta"), ("eps", "enhanced-eps")
@@ -82,8 +83,9 @@ def settings_table(experiment: Experiment, group: int | None) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for row in (row for row in every_parameter() if row.full_key in given):
         bare = row.model in ("", own.key) and row.key not in unsafe
-        home, value = table if bare else table.setdefault(row.model, {}), given[row.full_key]
-        home[row.key] = list(value) if isinstance(value, Range) else value
+        home = table if bare else table.setdefault(row.model, {})
+        value = as_written(given[row.full_key])
+        home[row.key] = Inline(value) if isinstance(value, dict) else value
     return table
 
 

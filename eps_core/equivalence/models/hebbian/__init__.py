@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from eps_core.base.parameter import Parameter, Range, Settings, number
+from eps_core.base.parameter import Parameter, Settings, ends
 from eps_core.base.problems import Problem
 from eps_core.equivalence.models.record import Model, Procedure, Reading, Variant
 
@@ -31,8 +31,7 @@ _RATE = Parameter(
 
 
 def _check(settings: Settings, procedure: Procedure) -> Iterator[Problem]:
-    rate = settings["rate"]
-    if (rate.high if isinstance(rate, Range) else number(rate)) > _HIGHEST_ADVISED_RATE:
+    if ends(settings["rate"])[1] > _HIGHEST_ADVISED_RATE:
         message = (
             f"The Hebbian model is meant for a learning rate of at most {_HIGHEST_ADVISED_RATE}."
         )

@@ -1,0 +1,120 @@
+"""Who takes part: the shipped populations, one to a file in resources/populations."""
+
+import functools
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from eps_core.base.parameter import Distribution, PerPerson, Settings
+from eps_core.base.problems import InputError, suggest
+from eps_core.base.resources import resource
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.models.table import CHOICE, model_of, with_defaults, with_full_keys
+from eps_core.files.experiment.document import AnyExperiment, equivalence_only
+from eps_core.files.experiment.model_settings import read_settings
+from eps_core.files.fields import Fields, named
+
+POPULATIONS = tuple(sorted(path.stem for path in resource("populations").glob("*.toml")))
+DEFAULT = "adults"  # who takes part in a new experiment
+
+
+@dataclass(frozen=True)
+class Population:
+    name: str
+    title: str
+    about: str
+    settings: Settings  # by full key; the rest are at their defaults
+    left_out_error: float  # of the yields, as a share
+    left_out: Mapping[str, Settings]  # study → `settings`, with the values fitted without it
+
+
+class Who(NamedTuple):
+    """`adjusted` is a shipped population with some of its settings changed."""
+
+    kind: Literal["paper", "population", "adjusted", "fitted"]
+    population: Population | None = None
+    people: int = 0  # how many were fitted
+
+
+@functools.cache
+def population(name: str) -> Population:
+    if (word := name.strip().lower()) not in POPULATIONS:
+        raise InputError(f'There is no population "{name[:40]}". {suggest(word, POPULATIONS)}')
+    path = resource("populations", f"{word}.toml")
+    with named(path):
+        top = Fields(tomllib.loads(path.read_text(encoding="utf-8")), None)
+        settings = read_settings(top, {})
+        left_out = {
+            study: settings | read_settings(Fields({"model": table}, None), settings)
+            for study, table in top.table("left_out").items()
+        }
+        error = top.number("left_out_error", 0.0)
+        return Population(word, top.text("title"), top.text("about"), settings, error, left_out)
+
+
+def with_population(experiment: AnyExperiment, name: str, group: int | None = None) -> Experiment:
+    """`with_people`, for a shipped population."""
+    refusal = "A population takes part in equivalence experiments, and this is a conditioning one."
+    return with_people(equivalence_only(experiment, refusal), population(name).settings, group)
+
+
+def with_people(experiment: Experiment, settings: Settings, group: int | None = None) -> Experiment:
+    """These settings, by bare or full key, in place of all that their model had.
+
+    For all groups, each loses its own settings of that model. A group that chooses another model
+    keeps it, as a rival, unless that would leave no group to take part.
+    """
+    model = model_of(settings)
+    keys = {CHOICE.key, *(row.full_key for row in model.parameters)}
+    given = {key: value for key, value in with_full_keys(settings, model).items() if key in keys}
+
+    def cleared(old: Settings) -> Settings:
+        return {key: value for key, value in old.items() if key not in keys}
+
+    groups = list(experiment.groups)
+    if group is not None:
+        wanted = with_defaults(given)
+        shared = with_defaults({**experiment.model, CHOICE.key: model.key})
+        shared[CHOICE.key] = experiment.model_of(None).key
+        own = {key: value for key, value in wanted.items() if value != shared[key]}
+        groups[group] = replace(groups[group], model={**cleared(groups[group].model), **own})
+        return replace(experiment, groups=tuple(groups))
+    reached = [at for at, g in enumerate(groups) if g.model.get(CHOICE.key, model.key) == model.key]
+    for at in reached or range(len(groups)):
+        groups[at] = replace(groups[at], model=cleared(groups[at].model))
+    return replace(experiment, model={**cleared(experiment.model), **given}, groups=tuple(groups))
+
+
+def who_takes_part(experiment: Experiment, group: int | None = None) -> Who:
+    """Told from the settings alone, since they are all that a file holds."""
+    settings = experiment.settings(group)
+    if fitted := [value for value in settings.values() if isinstance(value, PerPerson)]:
+        return Who("fitted", people=len(fitted[0].values))
+    for shipped in map(population, POPULATIONS):
+        if settings == with_defaults(shipped.settings):
+            return Who("population", shipped)
+        if _resembles(settings, with_defaults(shipped.settings)):
+            return Who("adjusted", shipped)
+    return Who("paper")
+
+
+def _resembles(settings: Settings, shipped: Settings) -> bool:
+    """Whether it has most of the traits that moving a slider leaves alone.
+
+    Those are the population's choices, the settings that vary, and the rare ones that it turns on.
+    """
+    if settings[CHOICE.key] != shipped[CHOICE.key]:
+        return False
+    traits = []
+    for row in model_of(shipped).parameters:
+        ours, theirs = settings[row.key], shipped[row.key]
+        if theirs == row.default:
+            continue
+        if row.choices:
+            traits.append(ours == theirs)
+        elif row.rare:
+            traits.append(ours != row.default)
+        elif isinstance(theirs, Distribution):
+            traits.append(type(ours) is type(theirs))
+    return 2 * sum(traits) > len(traits)
