@@ -8,8 +8,10 @@ from typing import Any
 from eps_core import kinds
 from eps_core.base import limits
 from eps_core.base.problems import InputError, suggest
+from eps_core.base.wording import listed
 from eps_core.conditioning.models.table import MODELS
-from eps_core.equivalence.design.experiment import Group
+from eps_core.equivalence.design.experiment import Experiment, Group
+from eps_core.equivalence.design.meaningful import without_stray_marks
 from eps_core.files.experiment.document import AnyExperiment
 
 
@@ -42,7 +44,8 @@ def rename_group(experiment: AnyExperiment, index: int, name: str) -> AnyExperim
 def delete_group(experiment: AnyExperiment, index: int) -> AnyExperiment:
     if len(experiment.groups) == 1:
         raise InputError("An experiment needs at least one group.")
-    return _with(experiment, [g for at, g in enumerate(experiment.groups) if at != index])
+    left = _with(experiment, [g for at, g in enumerate(experiment.groups) if at != index])
+    return without_stray_marks(left) if isinstance(left, Experiment) else left
 
 
 def share_setting(experiment: AnyExperiment, key: str, index: int | None) -> AnyExperiment:
@@ -73,6 +76,8 @@ def differences(experiment: AnyExperiment, index: int) -> list[str]:
             value = row.show(group.model[row.full_key])
             name = row.symbol if row.symbol and not row.rare else row.name
             found.append(value if row.key == "name" else f"{owner} {name} = {value}".strip())
+    if isinstance(group, Group) and group.meaningful is not None:
+        found.append(f"{listed(list(group.meaningful)) or 'nothing'} as meaningful")
     if group.phases is not None:
         found.append("its own phases")
     return found

@@ -45,6 +45,7 @@ class Workspace(QObject):
     tab_requested = Signal(str)
     watch_requested = Signal()
     people_changed = Signal()
+    scorecard_requested = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)

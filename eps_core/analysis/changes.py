@@ -8,6 +8,7 @@ from typing import NamedTuple
 from eps_core.base.numbers import show_number
 from eps_core.base.wording import counted
 from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.design.meaningful import marked, names_of
 from eps_core.equivalence.design.phase import Phase, phase_names
 from eps_core.equivalence.design.phase_options import OPTIONS
 
@@ -77,7 +78,14 @@ def _of_group(pinned: Experiment, now: Experiment, first: int, second: int) -> I
         key = parameter.key
         if key in known and before[key] != after[key]:
             yield Change(parameter.label, parameter.show(before[key]), parameter.show(after[key]))
+    marks = _meaningful(pinned, first), _meaningful(now, second)
+    if marks[0] != marks[1]:
+        yield Change("Meaningful stimuli", *marks)
     yield from _of_phases(pinned.phases_of(first), now.phases_of(second))
+
+
+def _meaningful(experiment: Experiment, group: int) -> str:
+    return ", ".join(names_of(marked(experiment, group), experiment.stimuli.classes)) or "none"
 
 
 def _of_phases(before: tuple[Phase, ...], after: tuple[Phase, ...]) -> list[Change]:

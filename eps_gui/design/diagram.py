@@ -23,6 +23,7 @@ from eps_gui.theme import colours
 _MARGIN = 14
 _UNCROWDED = 30  # arrows
 _LEGEND_HEIGHT = 22
+_CAPTION_HEIGHT = 18
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 _Key = Qt.Key
 _STEPS: dict[int, int] = {_Key.Key_Right: 1, _Key.Key_Down: 1, _Key.Key_Left: -1, _Key.Key_Up: -1}
@@ -38,6 +39,8 @@ class StructureView(QWidget):
         super().__init__()
         self.sets: dict[str, str] = {}
         self.arrows: list[Arrow] = []
+        self.marks: dict[str, bool] = {}  # sets with meaningful members → whether all are
+        self.marks_caption = ""
         self.selected: str | Relation | None = None  # a set's letter or an arrow's relation
         self.places = Layout({}, [], QRectF())
         self.setAccessibleName("Structure diagram")
@@ -55,6 +58,11 @@ class StructureView(QWidget):
         self.setAccessibleDescription(f"Trained: {trained or 'none'}. Tested: {tested or 'none'}.")
         self._lay_out()
 
+    def show_marks(self, marks: Mapping[str, bool], caption: str) -> None:
+        if (dict(marks), caption) != (self.marks, self.marks_caption):
+            self.marks, self.marks_caption = dict(marks), caption
+            self._lay_out()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
 
@@ -67,7 +75,8 @@ class StructureView(QWidget):
             self._paint(painter)
 
     def _lay_out(self) -> None:
-        area = QRectF(self.rect()).adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN - _LEGEND_HEIGHT)
+        legend = _LEGEND_HEIGHT + _CAPTION_HEIGHT * bool(self.marks)
+        area = QRectF(self.rect()).adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN - legend)
         spare = max(0.0, area.width() - 1.6 * area.height()) / 2
         self.places = Layout(self.sets, self.arrows, area.adjusted(spare, 0, -spare, 0))
         if self.selected not in {*self.places.boxes, *self.places.lines}:
@@ -87,6 +96,8 @@ class StructureView(QWidget):
             self._paint_arrow(painter, line, arrow.trained, arrow.current, fade)
         for letter, box in self.places.boxes.items():
             self._paint_box(painter, letter, box)
+            if letter in self.marks:
+                self._paint_star(painter, self.places.outer_corner(letter), self.marks[letter])
         self._paint_legend(painter)
 
     def _paint_arrow(
@@ -128,8 +139,23 @@ class StructureView(QWidget):
             text = self.fontMetrics().elidedText(label, Qt.TextElideMode.ElideRight, room)
             painter.drawText(box.adjusted(0, 19, 0, -3), _CENTRED, text)
 
+    def _paint_star(self, painter: QPainter, centre: QPointF, filled: bool) -> None:
+        rays = (QLineF.fromPolar(4 if at % 2 else 9, 90 + 36 * at) for at in range(10))
+        colour = QColor(colours().warning)
+        painter.setPen(QPen(colour, 1.2))
+        painter.setBrush(colour if filled else self.palette().base().color())
+        painter.drawPolygon(QPolygonF([centre + ray.p2() for ray in rays]))
+
     def _paint_legend(self, painter: QPainter) -> None:
         x, y = float(_MARGIN), self.height() - _LEGEND_HEIGHT / 2 - 3
+        if self.marks:
+            line = QRectF(x + 33, y - _CAPTION_HEIGHT - 10, self.width() - 2 * x - 33, 20)
+            self._paint_star(painter, QPointF(x + 14, line.center().y()), all(self.marks.values()))
+            text = self.fontMetrics().elidedText(
+                self.marks_caption, Qt.TextElideMode.ElideRight, int(line.width())
+            )
+            painter.setPen(self.palette().text().color())
+            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, text)
         for words, trained, current in self._legend:
             self._paint_arrow(painter, QLineF(x, y, x + 28, y), trained, current)
             width = self.fontMetrics().horizontalAdvance(words)

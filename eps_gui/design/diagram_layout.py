@@ -42,7 +42,7 @@ class Layout:
     """Sets stand clockwise on an ellipse, so that arrows cross its inside and miss the boxes."""
 
     def __init__(self, sets: Mapping[str, str], arrows: Sequence[Arrow], area: QRectF) -> None:
-        self.boxes = _boxes(sets, area)
+        self.boxes, self._centre = _boxes(sets, area), area.center()
         relations = {arrow.relation for arrow in arrows}
         lane = _LANE if len(sets) <= 8 else _LANE * 0.7
         self.lines = {
@@ -58,6 +58,13 @@ class Layout:
         distances = [(_distance(point, line), name) for name, line in self.lines.items()]
         distance, nearest = min(distances, default=(math.inf, None))
         return nearest if distance <= _REACH else None
+
+    def outer_corner(self, letter: str) -> QPointF:
+        """The corner of a set's box that no arrow reaches."""
+        box = self.boxes[letter].adjusted(2, 2, -2, -2)
+        away = box.center() - self._centre
+        x = box.left() if away.x() < -1 else box.right()
+        return QPointF(x, box.bottom() if away.y() > 1 else box.top())
 
     def _line(self, relation: Relation, lane: float) -> QLineF:
         start, end = self.boxes[relation.sample_set], self.boxes[relation.comparison_set]

@@ -23,7 +23,7 @@ _TRIAL_FIELDS = ("trials", "links", "foils")
 _ABOUT = {
     "test": "Tests give no feedback, so nothing is learned in them.",
     "delay": "Time passes with no trials, and links fade. Add a test after it for a retest.",
-    "pretrained": "Participants come with these links already learned, as with meaningful stimuli.",
+    "pretrained": "Participants come with these links already learned.",
 }
 
 

@@ -33,7 +33,7 @@ from eps_gui.widgets.row_model import Index, Role
 _DETAILS = Role.UserRole  # the second line, where a failure leads, the worst severity
 _OTHER_PHASES: dict[str, PhaseType] = {
     "Add a delay": "delay",
-    "Add pre-trained links (meaningful stimuli)": "pretrained",
+    "Add pre-trained links": "pretrained",
 }
 
 

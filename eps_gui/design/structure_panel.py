@@ -3,11 +3,13 @@
 from PySide6.QtWidgets import QWidget
 
 from eps_core.equivalence.design import editing, trial_edits
+from eps_core.equivalence.design.meaningful import marked, names_of
 from eps_core.equivalence.design.templates import find_answer
 from eps_core.equivalence.stimuli import Relation
 from eps_gui.design.builder import Builder
 from eps_gui.design.diagram import StructureEditor
 from eps_gui.design.diagram_layout import Arrow, arrows_of
+from eps_gui.design.meaningful_pane import meaning_problems
 from eps_gui.theme import icon
 from eps_gui.widgets.buttons import button, icon_button
 from eps_gui.widgets.fields import complaints
@@ -52,6 +54,7 @@ class StructurePanel(QWidget):
             {letter: stimuli.sets.get(letter, "") for letter in letters},
             arrows_of(builder.phases, builder.index if builder.phases else None),
         )
+        self._show_marks()
         self._show_problems()
         self._explain()
 
@@ -62,9 +65,21 @@ class StructurePanel(QWidget):
         field.complained.connect(self._show_problems)
         return field
 
+    def _show_marks(self) -> None:
+        builder = self._builder
+        marks = marked(builder.experiment, builder.document.group)
+        whole = names_of([one for one in marks if marks[one]], builder.classes)
+        where = "" if all(marks.values()) else " in some groups"
+        self.diagram.show_marks(
+            {one.letter: one.letter in whole for one in marks},
+            f"Meaningful{where}: {', '.join(names_of(marks, builder.classes))}",
+        )
+
     def _show_problems(self) -> None:
         refused = complaints(self.classes, self.comparisons)
-        self.message.show_problems(refused or self._builder.document.problems_at("stimuli"))
+        stimuli = self._builder.document.problems_at("stimuli")
+        sizes = [problem for problem in stimuli if problem.field[-1] != "meaningful"]
+        self.message.show_problems(refused or [*sizes, *meaning_problems(self._builder)])
 
     def _arrow(self) -> Arrow | None:
         return next((a for a in self.diagram.arrows if a.relation == self.diagram.selected), None)

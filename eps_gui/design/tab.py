@@ -13,6 +13,7 @@ from eps_gui.design.builder import Builder
 from eps_gui.design.copy_methods import copy_methods
 from eps_gui.design.group_line import GroupLine
 from eps_gui.design.labels_pane import LabelsPane
+from eps_gui.design.meaningful_pane import MeaningfulPane
 from eps_gui.design.new_experiment import RebuildDialog
 from eps_gui.design.phase_editor import PhaseEditor
 from eps_gui.design.phase_list import PhaseList
@@ -24,7 +25,12 @@ from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.tab import Tab
 from eps_gui.workspace import Workspace
 
-_PANES = {"preview": "Block preview", "key": "Answer key", "labels": "Labels"}
+_PANES = {
+    "preview": "Block preview",
+    "key": "Answer key",
+    "labels": "Labels",
+    "meaningful": "Meaningful",
+}
 
 
 class DesignTab(Tab):
@@ -77,7 +83,9 @@ class DesignTab(Tab):
         self.preview = BlockPreview(builder, self._stack)
         self.answer_key = AnswerKey(builder, self._stack)
         self.labels = LabelsPane(builder, self._stack)
-        for pane in (self.preview, self.answer_key, self.labels):
+        self.meaningful = MeaningfulPane(builder, self._stack)
+        self._panes = (self.preview, self.answer_key, self.labels, self.meaningful)
+        for pane in self._panes:
             self._stack.addWidget(pane)
         column(self.pane, self._stack, on=lower, gap=6)
         middle.setSizes([3300, 2400])  # in proportion
@@ -87,7 +95,7 @@ class DesignTab(Tab):
         column(top, (columns, 1), on=body, gap=GAP, margins=(MARGIN, GAP, MARGIN, GAP))
 
     def _refresh_pane(self) -> None:
-        pane = (self.preview, self.answer_key, self.labels)[list(_PANES).index(self.pane.value)]
+        pane = self._panes[list(_PANES).index(self.pane.value)]
         pane.refresh()
         self._stack.setCurrentWidget(pane)
 

@@ -73,9 +73,9 @@ class Status(QStatusBar):
     def _in_words(self, problem: Problem) -> str:
         """A setting's message names the setting, and its key in the file would only puzzle."""
         match problem.field:
-            case ("model", *_):
+            case ("model", *_) | ("stimuli", "meaningful"):
                 return problem.message
-            case ("group", int(group), "model", *_):
+            case ("group", int(group), "model" | "meaningful", *_):
                 name = self._workspace.document.experiment.groups[group].name
                 return f"{name}: {problem.message}"
         return str(problem)

@@ -11,6 +11,7 @@ from eps_core.analysis.sweep.axes import Axis, parse_axes, refuse_too_many
 from eps_core.base.parameter import Parameter, Value
 from eps_core.base.problems import InputError, Problem, errors_in
 from eps_core.equivalence.design import templates
+from eps_core.equivalence.design.meaningful import without_stray_marks
 from eps_core.equivalence.models.table import CHOICE, MODELS
 from eps_core.files.experiment.document import AnyExperiment, equivalence_only
 
@@ -119,6 +120,14 @@ class Sweep:
         except InputError:
             return False
 
+    def _loses_marks(self, axis: Axis, value: Value) -> bool:
+        before = equivalence_only(self.experiment)
+        marks = list(map(before.meaningful_names, range(len(before.groups))))
+        if not (any(marks) and axis.allows(value)):
+            return False
+        after = equivalence_only(with_settings(before, {axis.parameter.key: value}))
+        return marks != list(map(after.meaningful_names, range(len(marks))))
+
     def _doubts(self, axis: Axis) -> Iterator[tuple[str, str]]:
         if outside := [value for value in axis.values if not axis.allows(value)]:
             low, high = map(axis.parameter.show, axis.parameter.legal)
@@ -131,6 +140,9 @@ class Sweep:
             what = "phases" if axis.of_design else "value"
             reason = f"A group with its own {what} keeps {'them' if axis.of_design else 'it'}."
             yield "overridden", f"Varying {axis.label} does not reach {who}. {reason}"
+        if axis.of_design and (lacking := [v for v in axis.values if self._loses_marks(axis, v)]):
+            where = f"With {axis.label} at {axis.show(lacking[-1])}"
+            yield "marks-lost", f"{where}, the design lacks some of the meaningful stimuli."
         reached = [group for group in groups if not self._overrides(group, axis)]
         if axis.of_design or not reached:
             return
@@ -181,4 +193,7 @@ def with_settings(experiment: AnyExperiment, settings: Mapping[str, Value]) -> A
         if key in _DESIGN_KEYS:
             template = templates.with_answer(template, key, value)
     title = templates.template_title(template) if untitled else experiment.title
-    return templates.apply_template(replace(equivalence_only(experiment), title=title), template)
+    before = replace(equivalence_only(experiment), title=title)
+    after = templates.apply_template(before, template)
+    # A smaller design loses the marks of what it lacks. A mistyped mark stays, to be reported.
+    return without_stray_marks(after) if without_stray_marks(before) == before else after

@@ -12,6 +12,7 @@ from string import ascii_uppercase
 from eps_core.base import limits
 from eps_core.base.problems import InputError
 from eps_core.equivalence.design.experiment import Experiment, Stimuli, Template
+from eps_core.equivalence.design.meaningful import without_stray_marks
 from eps_core.equivalence.design.phase import Phase, PhaseType, Rule, TrialType, default_name
 from eps_core.equivalence.design.phase_options import OPTIONS
 from eps_core.equivalence.design.relations import teaches
@@ -135,13 +136,14 @@ def set_own_phases(experiment: Experiment, group: int, own: bool) -> Experiment:
     shared = experiment.phases or phases
     groups = list(experiment.groups)
     groups[group] = replace(groups[group], phases=phases if own else None)
-    return replace(experiment, phases=shared, groups=tuple(groups), template=None)
+    changed = replace(experiment, phases=shared, groups=tuple(groups), template=None)
+    return without_stray_marks(changed)
 
 
 def rebuild(experiment: Experiment, group: int | None, template: Template) -> Experiment:
     """Replace the phases with a template's. Classes and comparisons are the same for all groups."""
     if group is None or experiment.groups[group].phases is None:
-        rebuilt = apply_template(experiment, template)
+        rebuilt = without_stray_marks(apply_template(experiment, template))
         if experiment.template and experiment.title == template_title(experiment.template):
             return replace(rebuilt, title=template_title(template))
         return rebuilt
@@ -149,7 +151,7 @@ def rebuild(experiment: Experiment, group: int | None, template: Template) -> Ex
         experiment.stimuli, classes=template.classes, comparisons=template.comparisons
     )
     rebuilt = _with_phases(experiment, group, template_phases(template))
-    return replace(rebuilt, stimuli=stimuli, template=None)
+    return without_stray_marks(replace(rebuilt, stimuli=stimuli, template=None))
 
 
 def letters_of(experiment: Experiment, group: int | None) -> list[str]:
@@ -170,7 +172,7 @@ def remove_set(experiment: Experiment, group: int | None, letter: str) -> Experi
     edited = _without(experiment, group, lambda _, trial: letter in trial.relation)
     used = any(letter in edited.sets_of(other) for other in range(len(edited.groups)))
     sets = {s: label for s, label in edited.stimuli.sets.items() if s != letter or (used and label)}
-    return replace(edited, stimuli=replace(edited.stimuli, sets=sets))
+    return without_stray_marks(replace(edited, stimuli=replace(edited.stimuli, sets=sets)))
 
 
 def label_set(experiment: Experiment, letter: str, label: str) -> Experiment:
@@ -199,7 +201,7 @@ def set_sizes(experiment: Experiment, classes: int, comparisons: int) -> Experim
         comparisons=comparisons,
         class_labels=experiment.stimuli.class_labels[:classes],
     )
-    return replace(experiment, stimuli=stimuli, template=None)
+    return without_stray_marks(replace(experiment, stimuli=stimuli, template=None))
 
 
 def _tracked(experiment: Experiment, group: int | None) -> list[_Tracked]:

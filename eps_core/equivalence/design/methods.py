@@ -163,7 +163,7 @@ def _contents(run: list[Phase], trained: frozenset[Relation]) -> str:
     if run[0].type == "delay":
         return "was a delay" if len(run) == 1 else "were delays, each"
     if run[0].type == "pretrained":
-        return f"linked {_named(trials)} without trials, as meaningful stimuli"
+        return f"linked {_named(trials)} without trials"
     if run[0].type == "train":
         return f"{'trained' if run[0].feedback else 'presented'} {_named(trials)}"
     kinds = {trial: classify(trial.relation, trained).type for trial in trials}

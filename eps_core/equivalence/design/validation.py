@@ -8,6 +8,7 @@ from eps_core.base.parameter import PerPerson, Settings
 from eps_core.base.problems import Field, InputError, Problem
 from eps_core.base.wording import counted
 from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.design.meaningful import sets_on_offer
 from eps_core.equivalence.design.phase_checks import check_phases, within
 from eps_core.equivalence.models.record import Model, Procedure
 from eps_core.equivalence.models.table import find_parameter
@@ -68,8 +69,7 @@ def _groups(experiment: Experiment) -> Iterator[Problem]:
 def _meaningful(experiment: Experiment, group: int) -> Iterator[Problem]:
     shared, classes = experiment.groups[group].meaningful is None, experiment.stimuli.classes
     place: Field = ("stimuli", "meaningful") if shared else ("group", group, "meaningful")
-    users = range(len(experiment.groups)) if shared else [group]
-    sets = {letter for user in users for letter in experiment.sets_of(user)}
+    sets = sets_on_offer(experiment, None if shared else group)
     for name in (names := experiment.meaningful_names(group)):
         try:
             letter, number = stimuli_named(name, classes)[0]

@@ -10,6 +10,7 @@ from eps_core.base.parameter import Range
 from eps_core.base.problems import InputError, errors_in
 from eps_core.equivalence.design import editing, trial_edits
 from eps_core.equivalence.design.experiment import Group, Template
+from eps_core.equivalence.design.meaningful import mark
 from eps_core.equivalence.design.methods import methods_text
 from eps_core.equivalence.design.phase import TrialType
 from eps_core.equivalence.design.templates import find_answer, new_experiment
@@ -66,6 +67,7 @@ def edited(draw, e, group):
         lambda: editing.remove_relation(e, group, relation, draw(st.booleans())),
         lambda: editing.rebuild(e, group, draw(templates)),
         lambda: editing.set_own_phases(e, group, draw(st.booleans())) if group else e,
+        lambda: mark(e, group, draw(letters) + draw(pick(["", "1", "3"])), draw(st.booleans())),
         lambda: e.with_setting("gamma", draw(shares), group),
         lambda: replace(e, title=draw(words.filter(bool)), description=draw(st.text(max_size=20))),
     ]  # fmt: skip
@@ -105,6 +107,7 @@ def test_whatever_the_builder_makes_survives_save_and_load(experiment, data):
         group = data.draw(pick([None, 1])) if len(experiment.groups) > 1 else None
         experiment = edited(data.draw, experiment, group)
         assert methods_text(experiment)
+        assert "bad-meaningful" not in [problem.code for problem in check(experiment)]
         if not errors_in(check(experiment)):
             assert parse_experiment(experiment_text(experiment)).experiment == experiment
 
@@ -117,7 +120,7 @@ def test_any_run_of_edits_undone_restores_the_start(tab, start, data):
     text = experiment_text(start)
     for _ in range(8):
         document.select_group(data.draw(pick([None, 1])))
-        tab.pane.buttons[data.draw(pick(["key", "labels"]))].click()
+        tab.pane.buttons[data.draw(pick(["key", "labels", "meaningful"]))].click()
         tab.builder.apply("Edit", lambda e: edited(data.draw, e, tab.builder.group))
     end = document.experiment
     stack.setIndex(0)
