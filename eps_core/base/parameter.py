@@ -74,11 +74,14 @@ def model_first(setting: tuple[str, object]) -> bool:
 
 
 class Need(NamedTuple):
-    """A parameter has an effect only while the setting `key` is one of `values`."""
+    """A parameter has an effect only while the setting `key` is one of `values`, or else not 0."""
 
     key: str
     values: tuple[str, ...]
     reason: str
+
+    def is_met_by(self, value: object) -> bool:
+        return value in self.values if self.values else bool(value)
 
 
 @dataclass(frozen=True)

@@ -215,7 +215,7 @@ def _without_effect(experiment: AnyExperiment, keys: list[str]) -> Iterable[Prob
             reason = f"does not reach groups that set it themselves: {', '.join(own)}."
         elif not using:
             reason = "has no effect. It belongs to a model that this experiment does not run."
-        elif row.needs and not any(s.get(row.needs.key) in row.needs.values for s in settings):
+        elif row.needs and not any(row.needs.is_met_by(s.get(row.needs.key)) for s in settings):
             reason = f"has no effect. {row.needs.reason}"
         else:
             continue

@@ -65,10 +65,10 @@ class Row(QWidget):
     def _used(self, settings: Mapping[str, Value]) -> bool:
         """A shared setting is in use if any group uses it."""
         need, experiment = self.parameter.needs, self._document.experiment
-        if need is None or settings.get(need.key) in need.values:
+        if need is None or need.is_met_by(settings.get(need.key)):
             return True
         own = (experiment.settings(at).get(need.key) for at in range(len(experiment.groups)))
-        return self._document.group is None and any(value in need.values for value in own)
+        return self._document.group is None and any(map(need.is_met_by, own))
 
     def _show_value(self, value: Value, enabled: bool) -> None:
         raise NotImplementedError

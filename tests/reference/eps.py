@@ -77,24 +77,33 @@ class Agent:
         self.forget()
         return self.ask(sample, comparisons)
 
-    def ask(self, sample, comparisons):
-        self.steps = None
+    def chose(self, sample, choice):
+        """As published, a choice without feedback teaches nothing."""
+
+    def distances(self, sample):
         graph = nx.DiGraph(list(self.h))
-        hops = nx.shortest_path_length(graph, sample) if sample in graph else {}
-        distances = [hops[c] for c in comparisons if c in hops]
+        return nx.shortest_path_length(graph, sample) if sample in graph else {}
+
+    def hops(self, sample, comparisons):
+        return min((n for c, n in self.distances(sample).items() if c in comparisons), default=None)
+
+    def ask(self, sample, comparisons):
+        self.steps, hops = None, self.hops(sample, comparisons)
         guess = 1 / self.number(len(comparisons))
-        if not distances:
+        if hops is None:
             return dict.fromkeys(comparisons, guess)
         walks = self.p["derivation"] == "random-walk"
         if walks:
-            weights, self.steps = self.random_walk(sample, comparisons, list(hops))
+            weights, self.steps = self.random_walk(
+                sample, comparisons, list(self.distances(sample))
+            )
         if all((sample, c) in self.h for c in comparisons):
             return self.policy({c: self.h[sample, c] for c in comparisons})
         if not walks:
             weights = self.best_products(sample, comparisons)
         if not any(weights.values()):
             return dict.fromkeys(comparisons, guess)
-        theta = self.sharpness(max(1, min(distances) - 1))
+        theta = self.sharpness(max(1, hops - 1))
         return {
             c: theta * p + (1 - theta) * guess for c, p in normalised(weights).items()
         }  # Eq. 10

@@ -11,6 +11,7 @@ from fractions import Fraction
 
 import networkx as nx
 
+from tests.reference.chains import ChainingAgent
 from tests.reference.enhanced import EnhancedAgent
 from tests.reference.eps import Agent
 
@@ -83,8 +84,11 @@ def reaches(results, share):
 
 
 def run_participant(experiment, settings, dice, number=float):
-    kind = EnhancedAgent if settings["name"] == "enhanced-eps" else Agent
-    outcome, phases = Outcome(kind(settings, number)), experiment.phases
+    if settings["name"] == "enhanced-eps":
+        agent = EnhancedAgent(settings, number)
+    else:
+        agent = ChainingAgent(settings, number, experiment.meaningful_of(0))
+    outcome, phases = Outcome(agent), experiment.phases
     classes, cycles, at = experiment.stimuli.classes, Counter(), 0
     while at < len(phases) and outcome.mastered:
         phase = phases[at]
@@ -121,6 +125,7 @@ def _block(experiment, at, cycle, block, agent, dice):
             chances = agent.without_feedback(sample, comparisons, phase.type == "test")
             steps = agent.steps if phase.type == "test" else None
             choices = [dice.choose((*place, 1), chances, steps)]
+            agent.chose(sample, choices[0])
         else:
             choices = []
             while answer not in choices and len(choices) <= phase.correction:

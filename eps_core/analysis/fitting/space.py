@@ -61,7 +61,7 @@ def fittable(settings: Settings) -> list[Parameter]:
 def why_idle(parameter: Parameter, settings: Settings) -> str:
     """Empty if the parameter has an effect under these settings."""
     need = parameter.needs
-    return need.reason if need and settings[need.key] not in need.values else ""
+    return need.reason if need and not need.is_met_by(settings[need.key]) else ""
 
 
 def free_keys(words: str | Iterable[str], settings: Settings) -> list[str]:

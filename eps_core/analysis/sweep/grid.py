@@ -153,7 +153,7 @@ class Sweep:
             reason = "It belongs to a model that this experiment does not run."
             yield "no-effect", f"Varying {axis.label} has no effect. {reason}"
         elif len(needs) == len(rows) and not any(
-            set(need.values) & set(self._possible(group, need.key)) for group, need in needs
+            any(map(need.is_met_by, self._possible(group, need.key))) for group, need in needs
         ):
             yield "no-effect", f"Varying {axis.label} has no effect. {needs[0][1].reason}"
 

@@ -105,7 +105,8 @@ def _participants(experiment: Experiment) -> Iterator[str]:
         f"We simulated {who} with {models}, in EPS Lab {__version__} (seed {experiment.seed}), "
         "using the parameters in the table."
     )
-    yield from (model.methods for model in experiment.models_in_use if model.methods)
+    rules = (experiment.model_of(group).methods(settings[group]) for group in groups)
+    yield from filter(None, dict.fromkeys(rules))
     used = {type(value) for given in settings for value in given.values()}
     yield from (sentence for kind, sentence in _DRAWS.items() if kind in used)
 
@@ -255,7 +256,8 @@ def _parameter_table(experiment: Experiment) -> Table:
             {
                 row.label: row.show(settings[row.key])
                 for row in experiment.parameters(group)
-                if row.needs is None or settings[row.needs.key] in row.needs.values
+                if (row.needs is None or row.needs.is_met_by(settings[row.needs.key]))
+                and not (row.rare and not settings[row.key])
             }
         )
     names = [group.name for group in experiment.groups]

@@ -114,6 +114,9 @@ class Display(ABC):
     ) -> Explanation:
         """Of one probe. If `timed`, it stands for a real trial. The learner is not used again."""
 
+    def weight_under(self, settings: Settings) -> Weight:
+        return self.weight
+
     def shares(self, weights: Array, rows: Array) -> Array:
         """Each link's share of its source's, for (participants, clips, clips) weights."""
         odds = np.fmax(weights, 0)

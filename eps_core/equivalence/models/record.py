@@ -54,7 +54,8 @@ class Model:
     variants: Callable[[Settings], Iterable[Variant]]
     scale: tuple[str, ...]  # freed in a comparison, or it would lose for want of tuning alone
 
-    methods: str = ""  # further sentences for a Methods section, such as the rules that are ours
+    # Further sentences for a Methods section, such as the rules that are ours.
+    methods: Callable[[Settings], str] = lambda settings: ""
     # A problem's field lists the keys that it is about.
     check: Callable[[Settings, Procedure], Iterable[Problem]] = lambda settings, procedure: ()
     roles: Mapping[str, str] = field(default_factory=dict)  # key → its job, to match other models'

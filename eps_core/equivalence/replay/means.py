@@ -55,7 +55,7 @@ def mean_network(
                     clips.number(trial.sample_set, sample), clips.members(trial.comparison_set)
                 ] = True
     weights = np.where(linked, totals[0] / np.maximum(totals[1], 1), np.nan)
-    p, kind = totals[2] / max(count, 1), reworked or display.weight
+    p, kind = totals[2] / max(count, 1), reworked or display.weight_under(cohort.settings)
     return Network(clips, kind, weights, p, trained & linked, linked.any(axis=0), count)
 
 

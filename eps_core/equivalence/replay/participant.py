@@ -44,7 +44,7 @@ class Replay:
         """`enhanced` is as a test at moment t would find it, if the model reworks it for one."""
         learner, display = self._learner_at(t), self.model.display
         met, trained = self.script.taught(t)
-        weights, kind = learner.weights, display.weight
+        weights, kind = learner.weights, display.weight_under(self.settings)
         met |= ~np.isnan(weights).all(axis=0)
         if enhanced and display.enhanced:
             weights, kind = display.enhance(learner, weights.copy()), display.enhanced

@@ -1,11 +1,15 @@
 """The kernel and the plain reference agree to 1e-9, trial by trial."""
 
+import random
+from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
 from string import ascii_uppercase
 
 import pytest
 
+from eps_core.equivalence.design.experiment import Template
+from eps_core.equivalence.design.templates import new_experiment
 from eps_core.equivalence.models.eps import DERIVATIONS
 from tests.reference.audit import audit
 from tests.reference.protocols import experiment, phase, random_experiment
@@ -23,6 +27,35 @@ def line(sets, **model):
 @pytest.mark.parametrize("seed", range(40))
 def test_random_protocols(seed, derivation):
     audit(random_experiment(seed, derivation=derivation))
+
+
+@pytest.mark.parametrize("derivation", DERIVATIONS)
+@pytest.mark.parametrize("seed", range(25))
+def test_chains_and_learning_in_tests(seed, derivation):
+    pick = random.Random(seed)
+    made = random_experiment(
+        seed,
+        derivation=derivation,
+        strain=pick.choice([0, 0.05, 0.5, 3]),
+        rehearsal=pick.choice([0, 0.3, 0.6, 1]),
+        backward=pick.uniform(0, 9),
+        turning=pick.uniform(0, 2),
+        meaning=pick.random(),
+    )
+    sets = made.sets_of(0)
+    known = replace(made.stimuli, meaningful=(pick.choice(sets), f"{pick.choice(sets)}1"))
+    audit(replace(made, stimuli=known))
+
+
+@pytest.mark.parametrize("structure", ["linear-series", "one-to-many", "many-to-one"])
+@pytest.mark.parametrize("protocol", ["simultaneous", "simple-to-complex"])
+@pytest.mark.parametrize("model", [{}, {"beta": 0}, {"beta": 100}, {"meaning": 1}], ids=str)
+def test_chains_in_the_standard_designs(structure, protocol, model):
+    template = Template(members=4, structure=structure, protocol=protocol, mastery=0.3, trials=12)
+    made = new_experiment(template)
+    settings = {"policy": "softmax", "errors": "punish", "beta": 0.6, "strain": 0.2, "backward": 5}
+    settings |= {"turning": 1, "meaning": 0.7, "rehearsal": 0.6, **model}
+    audit(replace(made, model=settings, stimuli=replace(made.stimuli, meaningful=("B1",))), Decimal)
 
 
 @pytest.mark.parametrize("enhancement", ["directed", "symmetric"])

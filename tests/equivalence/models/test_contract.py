@@ -183,7 +183,7 @@ def test_every_step_is_told_explained_and_drawn(model):
 def test_it_is_described_and_swept_from_python(model, tmp_path):
     (path := tmp_path / "design.toml").write_text(experiment_text(design(model)), "utf-8")
     loaded, row = eps_core.load(path), next(row for row in model.parameters if not row.choices)
-    assert model.citation in loaded.methods() and model.methods in loaded.methods()
+    assert model.citation in loaded.methods() and model.methods(loaded.settings) in loaded.methods()
     swept = loaded.sweep({row.key: [row.default, changed(row)]}).tables["sweep"]
     assert set(swept["status"]) == {"ok"} and swept[row.key].nunique() == 2
 

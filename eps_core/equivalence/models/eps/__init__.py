@@ -23,6 +23,9 @@ _POLICIES = {
 _REINFORCING = Need("errors", ("reinforce-others",), "Punished errors use K1 and K2 instead.")
 _row = partial(Parameter, "eps", may_vary=True)
 _gain = partial(_row, legal=(0, 1e9), usual=(0.01, 50), log=True)
+_ours = partial(_row, default=0.0, rare=True)
+_STRAINED = Need("strain", (), "Raise Strain above 0 to use it.")
+_OURS = " EPS Lab's own addition."
 
 _PARAMETERS = (
     _row("gamma", "γ", "Forgetting", FORGETTING + "early relations fade and late tests weaker.",
@@ -65,6 +68,25 @@ _PARAMETERS = (
          "How a relation that was never trained is worked out: by the most probable path "
          "(over all links, set by set, or only forwards), or by a random walk.",
          "max-product", choices=DERIVATIONS),
+    _ours("strain", "", "Strain",
+          "How hard it is to hold a chain of stimuli in mind across one node. Whoever loses the "
+          "chain guesses. Raising it weakens transitivity and equivalence, most at a distance."
+          + _OURS, legal=(0, 1e3), usual=(1e-4, 10), log=True),
+    _ours("backward", "", "Going backwards",
+          "The extra load, in nodes, of a node that is both reached and left against the trained "
+          "direction. Raising it weakens equivalence in a linear series." + _OURS,
+          legal=(0, 1e4), usual=(0.1, 1000), log=True, needs=_STRAINED),
+    _ours("turning", "", "Turning back",
+          "The extra load, in nodes, of a node that is reached in the trained direction and left "
+          "against it. Raising it weakens equivalence in many-to-one." + _OURS,
+          legal=(0, 1e4), usual=(0.1, 100), log=True, needs=_STRAINED),
+    _ours("meaning", "", "Help from meaning",
+          "The share of a chain's load that goes for each of its links into or out of a "
+          "meaningful stimulus. Raising it makes such stimuli help more." + _OURS, needs=_STRAINED),
+    _ours("rehearsal", "", "Learning in tests",
+          "Each time that a relation is worked out without feedback, it comes this much nearer to "
+          "being direct: at 0.25 it takes four times. Raising it speeds delayed emergence."
+          + _OURS),
 )  # fmt: skip
 
 
@@ -93,6 +115,26 @@ def _cure(settings: Settings) -> str:
     return f"Lower γ (gamma), raise {stronger}"
 
 
+def _methods(settings: Settings) -> str:
+    rules = [
+        "a derived choice was a guess unless the participant held the chain of stimuli in mind, "
+        "which was harder across nodes and against the trained direction"
+        + ", and easier with meaningful stimuli"
+        * bool(settings["meaning"])
+    ] * bool(settings["strain"])
+    rules += [
+        "a relation that was worked out often enough without feedback became a direct link"
+    ] * bool(settings["rehearsal"])
+    opening = "By additions that are EPS Lab's own, and not the EPS authors', "
+    return f"{opening}{'; and '.join(rules)}." if rules else ""
+
+
+def _has_steps(settings: Settings) -> bool:
+    return settings["derivation"] == "random-walk" or any(
+        settings[key] for key in ("strain", "rehearsal")
+    )
+
+
 def _variants(settings: Settings) -> Iterator[Variant]:
     """Each policy under the present derivation, and each derivation under the present policy."""
     own = next(name for name, keys in _POLICIES.items() if keys.items() <= settings.items())
@@ -114,12 +156,15 @@ MODEL = Model(
     cure=_cure,
     variants=_variants,
     scale=("k1", "beta"),
+    methods=_methods,
     check=_check,
     roles={"gamma": "forgetting", "k2": "symmetry", "theta": "derivation"},
     reading=Reading(
         "steps", "Expected steps", "Expected number of steps",
-        "Steps that the random walk takes from the sample to a comparison. They stand for "
-        "response time.",
-        applies=lambda settings: settings["derivation"] == "random-walk", most=1e15,
+        "Steps from the sample to a comparison, by the random walk or else along the chain. They "
+        "stand for response time.",
+        applies=_has_steps, most=1e15,
     ),
+    learns_in_tests=lambda settings: bool(settings["rehearsal"]),
+    uses_meaning=lambda settings: bool(settings["strain"] and settings["meaning"]),
 )  # fmt: skip

@@ -49,6 +49,12 @@ def sharpness(model: Record, hops: int) -> float:
     return theta
 
 
+@inlined
+def follows_chains(model: Record) -> bool:
+    """If so, guessing is left to be mixed in trial by trial."""
+    return bool(model.strain > 0 or model.rehearsal > 0)
+
+
 @kernel
 def _load_lanes(
     links: Links, work: Work, derivation: int, trials: Trials, first: int, end: int, logs: bool
@@ -103,7 +109,7 @@ def _read_lanes(
             continue
         if logs:
             total = exponentiate(chances, t, width, 1.0)
-        theta = sharpness(model, pending.hops)
+        theta = 1.0 if follows_chains(model) else sharpness(model, pending.hops)
         rescale(chances, t, width, theta / total, (1.0 - theta) / width)
     return accurate
 
@@ -131,7 +137,8 @@ def _derive(
             break
 
 
-def predict(memory: Memory, model: Record, trials: Trials, start: int, end: int) -> int:
+@source_inlined
+def derive_ahead(memory: Memory, model: Record, trials: Trials, start: int, end: int) -> int:
     """Fill in the chances of trials from `start`, until one teaches or the lanes are full.
 
     Only forgetting happens between them, so each differs from the last by its scale alone.

@@ -20,6 +20,9 @@ class _Display(Display):
     beginning = narration.BEGINNING
     derivations = DERIVATIONS
 
+    def weight_under(self, settings: Settings) -> Weight:
+        return self.weight._replace(derived="Derived, now direct" * bool(settings["rehearsal"]))
+
     def tell(
         self, step: Step, clips: Clips, before: Array, after: Array, settings: Settings
     ) -> Account:
@@ -27,10 +30,13 @@ class _Display(Display):
         if step.kind == "delay":
             return narration.tell_delay(gamma)
         if step.kind != "feedback":  # such a choice comes after the trial's forgetting
-            weights = weights_in(step, clips, after)
-            known = None if any(map(math.isnan, weights.values())) else weights
+            had, has = (weights_in(step, clips, weights) for weights in (before, after))
+            known = None if any(map(math.isnan, had.values())) else has
+            result = narration.UNTAUGHT
+            if settings["rehearsal"]:
+                result = narration.rehearsed(step, had[step.choice], has[step.choice])
             notes = narration.forgetting("On each trial", gamma)
-            return Account(narration.UNTAUGHT, narration.DIRECT, known, notes=notes)
+            return Account(result, narration.DIRECT, known, notes=notes)
         if step.correct or settings["errors"] == "punish":
             sign, targets, keys = 1 if step.correct else -1, [step.choice], ("k1", "k2")
         else:

@@ -9,6 +9,7 @@ from eps_core.base.arrays import Array
 from eps_core.base.parameter import number
 from eps_core.base.wording import brief, counted, percent
 from eps_core.equivalence.models.display import Explanation, Option, Quantity
+from eps_core.equivalence.models.eps.chain_narration import REMEMBERED, tell_chain
 from eps_core.equivalence.models.eps.derivation import sharpness
 from eps_core.equivalence.models.eps.layout import Memory
 from eps_core.equivalence.models.eps.narration import DIRECT
@@ -97,25 +98,30 @@ def explain(learner: Learner, probe: Probe, derivation: str) -> Explanation:
     theta = float(sharpness.py_func(model, hops)) if hops else 1.0  # type: ignore[attr-defined]
     steps = float(question.rows["reading"][0])
     method = DIRECT if not hops else _METHODS[derivation] if reached else _GUESS
+    length = f"Expected steps of the walk: {'over 1e15' if steps >= 1e15 else brief(steps)}."
+    notes, remembered = [*[length] * walks, _effect_of_theta(hops, theta)], False
+    if hops and (settings["strain"] or settings["rehearsal"]):
+        state = memory.chains.state[0]
+        remembered, told = bool(state["remembered"]), tell_chain(learner, start, goals)
+        notes = told if remembered else [*notes[: walks + (theta < 1)], *told]
+        theta, method = (1.0, REMEMBERED) if remembered else (float(state["theta"]), method)
+    if remembered:
+        options, flow = tuple(option._replace(path=()) for option in options), None
     return Explanation(
-        sample, derivation, options, quantities, method, direct=not hops, travels=True,
-        notes=_notes(hops, theta, steps), theta=theta, steps=steps, flow=flow,
+        sample, derivation, options, quantities, method, direct=remembered or not hops,
+        travels=not remembered, notes=tuple(notes), theta=theta, steps=steps, flow=flow,
     )  # fmt: skip
 
 
-def _notes(hops: int, theta: float, steps: float) -> tuple[str, ...]:
-    """The length of a walk, and the effect of θ."""
+def _effect_of_theta(hops: int, theta: float) -> str:
     if not hops:
-        effect = "Every comparison has its own link, so those set the chances, without θ."
-    elif theta == 1:
-        effect = "θ is 1, so no guessing is mixed in."
-    else:
-        effect = (
-            f"At {counted(max(1, hops - 1), 'node')} θ′ is {brief(theta)}: "
-            f"{percent(1 - theta, 0)} of such choices are guesses."
-        )
-    length = f"Expected steps of the walk: {'over 1e15' if steps >= 1e15 else brief(steps)}."
-    return (effect,) if math.isnan(steps) else (length, effect)
+        return "Every comparison has its own link, so those set the chances, without θ."
+    if theta == 1:
+        return "θ is 1, so no guessing is mixed in."
+    return (
+        f"At {counted(max(1, hops - 1), 'node')} θ′ is {brief(theta)}: "
+        f"{percent(1 - theta, 0)} of such choices are guesses."
+    )
 
 
 def _link_logs(memory: Memory) -> Array:

@@ -28,6 +28,16 @@ PROGRESS = record(
     cells="i8",  # of Work.cells that the walk fills
     explain="?",  # derive direct trials too, and always in logs
 )
+CHAINING = record(
+    first="i8", next="i8", ready="i8",  # the trials whose derivations are in hand
+    # Of the last trial without feedback:
+    load="f8", theta="f8",
+    credit="f8", odds="f8",  # the practice and the odds that its chain's end gets, if chosen
+    end="i8",  # that clip, or -1
+    remembered="?",  # a direct link answered it
+    fresh="?",  # nothing has been taught since
+)  # fmt: skip
+STOP = record(clip="i2", before="i2")  # where a chain arrives in a set, and the set before
 _CACHE_LINE = 64
 
 
@@ -43,9 +53,21 @@ class Work(NamedTuple):
     stop: Array
 
 
+class Chains(NamedTuple):
+    """What holding a chain and learning in tests need to know."""
+
+    state: Array  # CHAINING, one item
+    meaningful: Array  # (clips,) bool
+    taught: Array  # (clips, sets) bool: it has been a sample for that set, with feedback
+    practice: Array  # (clips, clips): at 1 a relation has become direct
+    reached: Array  # (clips, sets) STOP: each sample's chains, as a tree of sets
+    queue: Array  # (sets,)
+
+
 class Memory(NamedTuple):
     links: Links
     work: Work
+    chains: Chains
 
 
 def new_memory(clips: Clips, stop: Array) -> Memory:
@@ -60,7 +82,15 @@ def new_memory(clips: Clips, stop: Array) -> Memory:
         stop=stop,
     )
     work.clips.fill(0)
-    return Memory(new_links(clips, REST), work)
+    chains = Chains(
+        state=np.zeros(1, CHAINING),
+        meaningful=np.array([stimulus in clips.meaningful for stimulus in clips.stimuli]),
+        taught=np.empty((count, len(clips.sets)), np.bool_),
+        practice=np.empty((count, count)),
+        reached=np.empty((count, len(clips.sets)), STOP),
+        queue=np.empty(len(clips.sets), np.int16),
+    )
+    return Memory(new_links(clips, REST), work, chains)
 
 
 def _lane_rows(count: int) -> Array:

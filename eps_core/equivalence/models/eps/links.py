@@ -72,8 +72,9 @@ def clear(links: Links) -> None:
 
 @inlined
 def set_link(gain: Array, linked: Array, state: Record, a: int, b: int, h: float) -> None:
-    """Give a → b and b → a that weight."""
-    gain[a, b] = gain[b, a] = (h - state.rest) / state.scale
+    """Make a → b and b → a at that weight. One that was learned in a test keeps its gain."""
+    gain[a, b] += (h - state.rest) / state.scale
+    gain[b, a] += (h - state.rest) / state.scale
     linked[a, b] = linked[b, a] = True
     state.indexed = state.spread = False
 
@@ -128,6 +129,8 @@ def relate(memory: Memory, model: Record, sample: int, answer: int, strength: fl
     gain, linked, state = memory.links.gain, memory.links.linked, memory.links.state[0]
     first = answer - answer % state.classes
     for other in range(first, first + state.classes):
+        if other == answer:
+            gain[sample, other] = gain[other, sample] = 0.0
         if other == answer or not linked[sample, other]:
             set_link(gain, linked, state, sample, other, strength if other == answer else 1.0)
 

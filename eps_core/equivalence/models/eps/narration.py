@@ -1,11 +1,13 @@
 """A step of projective simulation, in plain words."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from eps_core.base.arrays import Array
 from eps_core.base.numbers import show_number
+from eps_core.base.wording import brief
 from eps_core.equivalence.models.display import Account, LinkChange, weights_in
 from eps_core.equivalence.step import Step
 from eps_core.equivalence.stimuli import Clips
@@ -46,6 +48,16 @@ def tell_feedback(
 def tell_delay(gamma: float) -> Account:
     notes = forgetting("On each trial", gamma)
     return Account("Nothing is learned, and every link fades.", weights={}, notes=notes)
+
+
+def rehearsed(step: Step, before: float, after: float) -> str:
+    """Of a choice without feedback, given the weights of its link."""
+    if math.isnan(before) and not math.isnan(after):
+        return (
+            f"{step.sample}→{step.choice} has been worked out often enough, and becomes a direct "
+            f"link with h = {brief(after)}."
+        )
+    return "No feedback is given. Only what is worked out from memory is rehearsed."
 
 
 def forgetting(when: str, gamma: float) -> list[str]:

@@ -47,6 +47,12 @@ def _check(settings: Settings, procedure: Procedure) -> Iterator[Problem]:
         yield Problem("own-rule", message, ("name",), "note")
 
 
+_METHODS = (
+    "That simulator's tests only read relatedness, the weight between a sample and its answer, and "
+    "nothing in it fades with time. Two rules are EPS Lab's own: without feedback the Hebbian "
+    "model chose as in training and learned nothing, and any pre-trained link of weight h started "
+    "at 1 − 1/h."
+)
 MODEL = Model(
     __name__,
     key="hebbian",
@@ -57,10 +63,7 @@ MODEL = Model(
     cure=lambda _: "Lower θ (threshold), raise β (rate)",
     variants=lambda _: [Variant("Hebbian (Tovar)", {})],
     scale=("threshold", "rate"),
-    methods="That simulator's tests only read relatedness, the weight between a sample and its "
-    "answer, and nothing in it fades with time. Two rules are EPS Lab's own: without feedback the "
-    "Hebbian model chose as in training and learned nothing, and any pre-trained link of weight h "
-    "started at 1 − 1/h.",
+    methods=lambda _: _METHODS,
     check=_check,
     reading=Reading(
         "relatedness",
