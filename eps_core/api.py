@@ -17,6 +17,7 @@ from eps_core.export.folder import CHART_FORMATS, Options, write_folder
 from eps_core.figures.style import Style
 from eps_core.files.experiment import examples as shipped
 from eps_core.files.experiment.document import AnyExperiment, equivalence_only, write_experiment
+from eps_core.files.experiment.populations import notes_on_groups, with_population
 from eps_core.files.fields import as_choice, located
 from eps_core.views.run import charts_job
 
@@ -75,16 +76,22 @@ class Experiment:
         return dict(self._design.settings())
 
     def change(self, settings: Mapping[str, Any] | None = None, /, **more: Any) -> "Experiment":
-        """`change(gamma=0.01, participants=200, seed=2)`, or `change({"pearce.beta": 0.3})`."""
-        design = self._design
-        for key, value in sorted({**(settings or {}), **more}.items(), key=model_first):
+        """`change(gamma=0.01, participants=200, seed=2)`, or `change({"pearce.beta": 0.3})`.
+
+        `population="adults"` replaces the EPS settings, before any others given with it.
+        """
+        design, notes, given = self._design, list(self._notes), {**(settings or {}), **more}
+        if "population" in given:
+            design = with_population(design, str(given.pop("population")))
+            notes += map(str, notes_on_groups(self._design, design))
+        for key, value in sorted(given.items(), key=model_first):
             if key == "seed" or (key == "participants" and kinds.of(design).has_participants):
                 with located((key,)):
                     count: dict[str, Any] = {key: parse_count(value)}
                 design = replace(design, **count)
             else:
                 design = design.with_setting(key, value)
-        return Experiment(design, self._text, self._notes)
+        return Experiment(design, self._text, notes)
 
     def check(self) -> list[str]:
         """The warnings. If the experiment cannot run, this raises InputError."""

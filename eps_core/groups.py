@@ -13,6 +13,7 @@ from eps_core.conditioning.models.table import MODELS
 from eps_core.equivalence.design.experiment import Experiment, Group
 from eps_core.equivalence.design.meaningful import without_stray_marks
 from eps_core.files.experiment.document import AnyExperiment
+from eps_core.files.experiment.populations import who_takes_part
 
 
 def add_group(experiment: AnyExperiment) -> AnyExperiment:
@@ -69,8 +70,8 @@ def index_of(experiment: AnyExperiment, name: str | None) -> int:
 def differences(experiment: AnyExperiment, index: int) -> list[str]:
     """What a group has of its own, in words: ["K2 = 0.1", "its own phases"]."""
     group = experiment.groups[index]
-    found = []
-    for row in experiment.parameters(index) if group.model else ():
+    found = _own_people(experiment, index)
+    for row in experiment.parameters(index) if group.model and not found else ():
         if row.full_key in group.model:
             owner = MODELS[row.model].name if kinds.of(experiment).runs_several_models else ""
             value = row.show(group.model[row.full_key])
@@ -81,6 +82,15 @@ def differences(experiment: AnyExperiment, index: int) -> list[str]:
     if group.phases is not None:
         found.append("its own phases")
     return found
+
+
+def _own_people(experiment: AnyExperiment, index: int) -> list[str]:
+    """A whole population goes by its name, not by its many settings."""
+    if not isinstance(experiment, Experiment) or len(experiment.groups[index].model) < 2:
+        return []
+    who = who_takes_part(experiment, index)
+    named = who.kind in ("population", "fitted") and who != who_takes_part(experiment)
+    return [who.title] if named else []
 
 
 def _named(experiment: AnyExperiment) -> list[Any]:

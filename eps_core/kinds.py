@@ -9,8 +9,9 @@ from eps_core.base.jobs import Job
 from eps_core.base.problems import Problem
 from eps_core.conditioning.design.experiment import ConditioningExperiment
 from eps_core.conditioning.training import group as conditioning
-from eps_core.equivalence.design.experiment import Group, Template
+from eps_core.equivalence.design.experiment import Experiment, Group, Template
 from eps_core.files.experiment.document import AnyExperiment
+from eps_core.files.experiment.populations import in_methods
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -48,6 +49,12 @@ def _late(target: str) -> Callable[..., Any]:
     return lambda *arguments: resolve_name(target)(*arguments)
 
 
+def _equivalence_methods(experiment: Experiment) -> str:
+    from eps_core.equivalence.design.methods import methods_text
+
+    return methods_text(experiment, in_methods(experiment))
+
+
 def _untrained_group(experiment: ConditioningExperiment, name: str) -> object:
     return conditioning.Group(name, (conditioning.Phase(),) * len(experiment.groups[0].phases))
 
@@ -58,7 +65,7 @@ KINDS = {
         simulate=_late("eps_core.equivalence.results.simulation:simulate"),
         needs_compiling=_late("eps_core.equivalence.results.simulation:needs_compiling"),
         tables=lambda results: {name: getattr(results, name)() for name in _TABLES},
-        methods_text=_late("eps_core.equivalence.design.methods:methods_text"),
+        methods_text=_equivalence_methods,
         new_group=lambda e, name: Group(name, phases=None if e.phases else e.groups[0].phases),
         trial_log=_late("eps_core.equivalence.engine.trial_log:trial_batches"),
         has_participants=True,

@@ -29,6 +29,10 @@ class LogNormal:
     median: float
     spread: float
 
+    def __bool__(self) -> bool:
+        """Like a number, it is false if everyone has 0."""
+        return bool(self.median)
+
 
 @dataclass(frozen=True)
 class PerPerson:
@@ -39,8 +43,12 @@ class PerPerson:
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", tuple(self.values))
 
+    def __bool__(self) -> bool:
+        return any(self.values)
+
 
 Distribution = Range | LogNormal | PerPerson
+Centred = LogNormal | PerPerson  # a slider or a sweep moves the median, and keeps the differences
 Value = float | str | Distribution
 Settings = Mapping[str, Value]
 
@@ -143,6 +151,17 @@ class Parameter:
             return f"{centre} ({low} to {high}, by person)"
         return self.choices.get(value, value) if isinstance(value, str) else show_number(value)
 
+    def centred(self, value: Value, centre: float) -> Value:
+        """Moved to another median. People move together: by a ratio if `log`, or else by a step."""
+        if isinstance(value, LogNormal):
+            return LogNormal(centre, value.spread)
+        if not isinstance(value, PerPerson):
+            return centre
+        now, (low, high) = number(value), self.legal
+        moved = (x * centre / now if self.log and now else x + centre - now for x in value.values)
+        held = tuple(min(max(float(f"{x:.6g}"), low), high) for x in moved)
+        return value if centre == now else PerPerson(held)
+
     def _from_table(self, table: Mapping[str, Any]) -> LogNormal | PerPerson:
         if table.keys() == {"median", "spread"}:
             if not 1 <= (spread := parse_number(table["spread"])) <= WIDEST_SPREAD:
@@ -175,7 +194,7 @@ class Parameter:
 
 def _as_in_a_file(value: object) -> object:
     """A distribution as a list or a table. As text it is 1..2, 0.1x/2 or "people 1 4 2"."""
-    if isinstance(value, LogNormal | PerPerson):
+    if isinstance(value, Centred):
         return as_written(value)
     if not isinstance(value, str):
         return value

@@ -3,6 +3,7 @@
 import argparse
 import math
 import sys
+import tomllib
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +20,7 @@ from eps_core.export.folder import CHART_FORMATS, Options, Written
 from eps_core.figures.style import Style
 from eps_core.files.experiment.document import AnyExperiment
 from eps_core.files.experiment.examples import read_file_or_example
+from eps_core.files.experiment.populations import POPULATIONS, notes_on_groups, with_population
 from eps_core.files.fields import as_choice, named
 
 if TYPE_CHECKING:
@@ -36,13 +38,16 @@ def add_source(parser: argparse.ArgumentParser) -> None:
 
 
 def add_experiment_arguments(parser: argparse.ArgumentParser) -> None:
-    """FILE|EXAMPLE, --participants, --seed, --set and --jobs. `load_experiment` reads them."""
+    """FILE|EXAMPLE, and the flags that change it. `load_experiment` reads them."""
     add_source(parser)
     add = parser.add_argument
     add("--participants", type=whole(1, limits.PARTICIPANTS), metavar="N",
         help="simulated participants in each group")  # fmt: skip
     add("--seed", type=whole(0, limits.SEED), metavar="S",
         help="the same seed gives the same results")  # fmt: skip
+    add("--population", metavar="NAME",
+        help=f"who takes part: {', '.join(POPULATIONS)}. It replaces the EPS settings, and --set "
+        "then changes them")  # fmt: skip
     add("--set", action="append", default=[], metavar="KEY=VALUE",
         help="change a model setting: gamma=0.01, or pearce.beta=0.3 (repeatable)")  # fmt: skip
     add("--jobs", type=whole(1, _MOST_THREADS), metavar="N",
@@ -97,6 +102,11 @@ def load_experiment(arguments: argparse.Namespace, validate: bool = True) -> Any
     elif arguments.participants is not None:
         message = "A conditioning experiment has no participants, so --participants is ignored."
         problems.append(Problem("ignored", message, severity="note"))
+    if arguments.population is not None:
+        with named(f"{arguments.source}, --population {arguments.population[:40]}"):
+            peopled = with_population(experiment, arguments.population)
+        problems += notes_on_groups(experiment, peopled)
+        experiment = peopled
     keys = []
     for setting in sorted(arguments.set, key=lambda text: model_first(text.partition("=")[:2])):
         key, equals, value = setting.partition("=")
@@ -199,8 +209,13 @@ def _formats(text: str) -> tuple[str, ...]:
 
 
 def _as_in_a_file(value: str) -> object:
-    """A word may come in quotes, and a range as [0.1, 0.9]."""
+    """A word may come in quotes, a range as [0.1, 0.9], and other distributions in braces."""
     text = value.strip("\"' ")
+    if text.startswith("{"):
+        try:
+            return tomllib.loads(f"value = {text}")["value"]
+        except (ValueError, RecursionError):
+            raise InputError("Write a median and its spread as 0.02x/10.") from None
     return text[1:-1].split(",") if text[:1] + text[-1:] == "[]" else text
 
 

@@ -18,8 +18,8 @@ Set a parameter with its slider, or type a value. A typed value may lie beyond t
 The key is its name in an experiment file and after `--set`. Each model keeps its own values, even
 where two have a parameter of the same name.
 
-In an equivalence experiment any number may be a range, such as `0.1 to 0.9`. Each participant
-then draws a value of their own, evenly between the two ends.
+In an equivalence experiment, each participant may [draw their own value](file-format.md#model):
+evenly, as in `0.1 to 0.9`, or round a median, as in `0.5 x/ 2`.
 """
 
 

@@ -22,6 +22,7 @@ from eps_core.figures.chart import Chart
 from eps_core.figures.render import chart_bytes
 from eps_core.figures.style import Style
 from eps_core.files.experiment.document import text_as_run
+from eps_core.files.experiment.populations import in_methods
 from eps_core.views.equivalence import catalogue, contents
 from eps_core.views.run import charts_job
 
@@ -102,7 +103,8 @@ def _equivalence(results: Results, style: Style) -> Job[list[str]]:
         if view.key == "person":
             parts.append(_fold("Participant table", _table(results.participants())))
             parts.append(_trial_log(selection))
-    return [*parts, "<h2>Methods</h2>", methods_html(results.experiment)]
+    methods = methods_html(results.experiment, in_methods(results.experiment))
+    return [*parts, "<h2>Methods</h2>", methods]
 
 
 BODIES: dict[str, Callable[[Any, Style], Job[list[str]]]] = {

@@ -5,6 +5,7 @@ from PySide6.QtGui import QGuiApplication
 
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.methods import methods_html, methods_text
+from eps_core.files.experiment.populations import in_methods
 
 
 def copy_methods(experiment: Experiment) -> None:
@@ -13,6 +14,7 @@ def copy_methods(experiment: Experiment) -> None:
     maker = QStringListModel([""])
     data = maker.mimeData([maker.index(0)])
     data.clear()
-    data.setText(methods_text(experiment))
-    data.setHtml(f'<meta charset="utf-8">{methods_html(experiment)}')
+    who = in_methods(experiment)
+    data.setText(methods_text(experiment, who))
+    data.setHtml(f'<meta charset="utf-8">{methods_html(experiment, who)}')
     QGuiApplication.clipboard().setMimeData(data)

@@ -8,6 +8,7 @@ from eps_core.equivalence.design.editing import empty_experiment
 from eps_core.equivalence.design.experiment import Template
 from eps_core.equivalence.design.templates import new_experiment
 from eps_core.files.experiment.document import AnyExperiment
+from eps_core.files.experiment.populations import DEFAULT, with_population
 from eps_gui.design.template_form import TemplateForm
 from eps_gui.widgets.choices import Segments
 from eps_gui.widgets.labels import Label
@@ -66,9 +67,9 @@ class NewExperimentDialog(_TemplateDialog):
     def experiment(self) -> AnyExperiment:
         if self.start.value == "conditioning":
             return starter_experiment()
-        if self.start.value == "empty":
-            return empty_experiment()
-        return new_experiment(self.form.template)
+        empty = self.start.value == "empty"
+        design = empty_experiment() if empty else new_experiment(self.form.template)
+        return with_population(design, DEFAULT)
 
     def _show_page(self, start: str) -> None:
         self.pages.setCurrentIndex(list(_STARTS).index(start))

@@ -95,6 +95,11 @@ class ModelForm(QWidget):
         rows = self.findChildren(Row)
         return next(row for row in rows if row.parameter.key == key and row.isVisibleTo(self))
 
+    @property
+    def more(self) -> Fold:
+        """The rare settings of an equivalence model."""
+        return self._sections[""].more
+
     def refresh(self) -> None:
         document = self._workspace.document
         experiment, group = document.experiment, document.group

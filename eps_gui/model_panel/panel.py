@@ -1,34 +1,44 @@
 """The panel beside every tab."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from eps_gui.model_panel.form import ModelForm
 from eps_gui.model_panel.group_bar import GroupBar
 from eps_gui.model_panel.run_settings import RunSettings
+from eps_gui.model_panel.who_bar import WhoBar
 from eps_gui.theme import MARGIN
 from eps_gui.widgets.focus import tab_in_layout_order
 from eps_gui.widgets.layouts import column
 from eps_gui.workspace import Workspace
+
+_LAYOUT_MILLISECONDS = 50  # for the rows of an opened fold to take their places
 
 
 class ModelPanel(QFrame):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._document = workspace.document
+        self.who = WhoBar(workspace)
         self.groups = GroupBar(workspace.document)
         self.form = ModelForm(workspace)
         self.run_settings = RunSettings(workspace)
         self.setProperty("role", "side")
         self.setAccessibleName("Model")
         self.setFixedWidth(max(296, self.fontMetrics().horizontalAdvance("0" * 39)))
-        scroll = QScrollArea(widgetResizable=True)
+        scroll = self._scroll = QScrollArea(widgetResizable=True)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(self.form)
         for part in (self.groups, self.form, self.run_settings):
             part.setContentsMargins(MARGIN, 6, MARGIN, 6)
-        column(self.groups, _rule(), scroll, _rule(), self.run_settings, on=self, gap=0)
+        self.who.setContentsMargins(MARGIN, 8, MARGIN, 0)
+        parts = (self.who, self.groups, _rule(), scroll, _rule(), self.run_settings)
+        column(*parts, on=self, gap=0)
+        self._reveal = QTimer(self, singleShot=True, interval=_LAYOUT_MILLISECONDS)
+        self._reveal.timeout.connect(self._scroll_to_more)
+        self.who.details.clicked.connect(self._open_more)
+        self.form.more.button.clicked.connect(lambda: self._reveal.start())
         self.form.grew.connect(self._order_tabbing)
         workspace.document.changed.connect(self.refresh)
         workspace.document.group_changed.connect(self._follow_group)
@@ -36,6 +46,7 @@ class ModelPanel(QFrame):
 
     def refresh(self) -> None:
         self._group = self._document.group
+        self.who.refresh()
         self.groups.refresh()
         self.form.refresh()
         self.run_settings.refresh()
@@ -43,6 +54,15 @@ class ModelPanel(QFrame):
     def _follow_group(self) -> None:
         if self._group != self._document.group:
             self.refresh()
+
+    def _open_more(self) -> None:
+        self.form.more.set_open(True)
+        self._reveal.start()
+
+    def _scroll_to_more(self) -> None:
+        if self.form.more.button.isChecked():
+            top = self.form.more.mapTo(self.form, QPoint()).y()
+            self._scroll.verticalScrollBar().setValue(top)
 
     def _order_tabbing(self) -> None:
         tab_in_layout_order(self.groups.menu_button, self.form, self.run_settings)

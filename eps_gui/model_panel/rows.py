@@ -3,9 +3,19 @@
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from eps_core.base.parameter import Parameter, Range, Value, middle
+from eps_core.base.numbers import parse_number, show_number
+from eps_core.base.parameter import (
+    Centred,
+    Distribution,
+    LogNormal,
+    Parameter,
+    Range,
+    Value,
+    ends,
+    number,
+)
 from eps_core.base.problems import Problem
 from eps_core.groups import share_setting
 from eps_gui.conditioning.prior_plots import prior_plot
@@ -19,6 +29,13 @@ from eps_gui.widgets.layouts import column, row
 from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.number_field import NumberField
 from eps_gui.workspace import Workspace
+
+_SHAPES: dict[type, str] = {
+    float: "The same for everyone",
+    Range: "Evenly between two ends",
+    LogNormal: "Spread round a median (log-normal)",
+}
+_FIRST_SPREAD = 2.0
 
 
 class Row(QWidget):
@@ -107,24 +124,38 @@ class ChoiceRow(Row):
 
 
 class NumberRow(Row):
-    """A typed value and a slider, or two sliders while the value is a range."""
+    """A typed value and a slider. A range adds a slider, and a log-normal a field."""
 
     def __init__(self, workspace: Workspace, parameter: Parameter) -> None:
         super().__init__(workspace, parameter)
         name = parameter.label
         self._value: Value = parameter.default
-        self.vary = _small(icon_button("range", f"Let {name} vary", self._toggle_range))
+        # Moves start from `_unmoved`, so that people who were pressed against a limit part again.
+        self._unmoved: Value = parameter.default
+        self._moved: Value | None = None
+        menu = QMenu(self)
+        self.shapes = {
+            shape: menu.addAction(caption, partial(self._reshape, shape))
+            for shape, caption in _SHAPES.items()
+        }
+        for action in self.shapes.values():
+            action.setCheckable(True)
+        self.vary = _small(icon_button("range", f"Let {name} vary", menu))
         self.vary.setCheckable(True)
-        self.vary.setToolTip(tooltip("Individual differences: each participant draws from a range"))
+        self.vary.setToolTip(tooltip("Individual differences: each participant draws a value"))
         self.field = NumberField(name, parameter.parse, parameter.show)
-        self.field.committed.connect(self._set)
+        self.field.committed.connect(self._type)
         self.field.complained.connect(self._show_problems)
+        self.spread = NumberField(f"{name}, spread", self._parse_spread, digits=4)
+        self.spread.committed.connect(self._set_spread)
+        self.spread.complained.connect(self._show_problems)
+        self._times = Label("×/÷", "muted")
         self.slider = self._new_slider(name, upper=False)
         self.upper_slider = self._new_slider(f"{name}, upper end", upper=True)
         self.plot = prior_plot(parameter.key)
         self._line.addWidget(self.vary)
         self._line.addWidget(self.field)
-        below = row(self.slider, gap=6)
+        below = row(self.slider, self._times, self.spread, gap=6)
         if self.plot:
             below.addWidget(self.plot)
             below.setContentsMargins(0, 2, 0, 5)
@@ -148,41 +179,96 @@ class NumberRow(Row):
 
     def _show_value(self, value: Value, enabled: bool) -> None:
         self._value, ranged = value, isinstance(value, Range)
-        self.field.set_value(value)
+        if value != self._moved:
+            self._unmoved = value
+        self.field.set_value(_short(number(value)) if isinstance(value, Centred) else value)
         self.field.set_digits(max(12 if ranged else 7, min(14, len(self.field.text()) - 1)))
         self.field.setEnabled(enabled)
-        self.vary.setChecked(ranged)
+        self.spread.set_value(value.spread if isinstance(value, LogNormal) else None)
+        self.spread.set_digits(max(4, min(8, len(self.spread.text()) - 1)))
+        for part in (self._times, self.spread):
+            part.setVisible(enabled and isinstance(value, LogNormal))
+        about = _about(self.parameter, value)
+        for control in (self.field, self.slider, self._times, self.spread):
+            control.setToolTip(tooltip(about))
+        self.slider.setAccessibleDescription(about)
+        self._show_shape()
         self.vary.setEnabled(enabled)
         self.slider.setVisible(enabled)
+        self.slider.show_spread(value)
         self.upper_slider.setVisible(enabled and ranged)
         self._place_sliders()
 
+    def _show_shape(self) -> None:
+        varies = isinstance(self._value, Distribution)
+        self.vary.setChecked(varies)
+        for shape, action in self.shapes.items():
+            action.setChecked(shape is (type(self._value) if varies else float))
+
     def _place_sliders(self) -> None:
-        low, high = self._value if isinstance(self._value, Range) else (self._value, self._value)
-        self.slider.show_value(float(low))
-        self.upper_slider.show_value(float(high))
+        now = self._value
+        low, high = now if isinstance(now, Range) else (number(now), number(now))
+        self.slider.show_value(low)
+        self.upper_slider.show_value(high)
+
+    def _type(self, value: Value) -> None:
+        self._set(value if isinstance(value, Distribution) else self._centred(number(value)))
 
     def _slide(self, upper: bool, position: int) -> None:
-        number = value_at(self.parameter, position)
-        value: Value = number
+        to = value_at(self.parameter, position)
         if isinstance(now := self._value, Range):  # one end pushes the other along
-            low, high = min(now.low, number), max(now.high, number)
-            value = Range(low, number) if upper else Range(number, high)
+            value: Value = Range(min(now.low, to), to) if upper else Range(to, max(now.high, to))
+        else:
+            value = self._centred(to)
         self._set(value, merge=self._workspace.dragging)
 
-    def _toggle_range(self) -> None:
-        if isinstance(now := self._value, Range):
-            self._set(float(f"{middle(now):.6g}"))
-            return
-        # Evenly round the value where there is room, so that switching back restores it.
-        value, (least, most) = float(now), self.parameter.legal
-        half = min(value / 2, value - least, most - value)
-        if half > 0:
-            self._set(Range(float(f"{value - half:.6g}"), float(f"{value + half:.6g}")))
-        else:
-            position = position_of(self.parameter, value)
-            other = value_at(self.parameter, STEPS // 4 if position == 0 else 3 * STEPS // 4)
-            self._set(Range(min(value, other), max(value, other)))
+    def _centred(self, centre: float) -> Value:
+        self._moved = self.parameter.centred(self._unmoved, centre)
+        return self._moved
+
+    def _parse_spread(self, text: str) -> float:
+        spread = parse_number(text)
+        self.parameter.parse(LogNormal(number(self._value), spread))
+        return spread
+
+    def _set_spread(self, spread: float) -> None:
+        if isinstance(now := self._value, LogNormal):  # a hidden field may yet commit
+            self._set(LogNormal(now.median, spread))
+
+    def _reshape(self, shape: type) -> None:
+        if not isinstance(self._value, shape):
+            centre = _short(number(self._value))
+            if shape is LogNormal:  # no ratio moves anyone from 0
+                self._set(LogNormal(centre or value_at(self.parameter, STEPS // 4), _FIRST_SPREAD))
+            else:
+                self._set(self._range_round(centre) if shape is Range else centre)
+        self._show_shape()
+
+    def _range_round(self, value: float) -> Range:
+        """Evenly round the value where there is room, so that switching back restores it."""
+        least, most = self.parameter.legal
+        if (half := min(value / 2, value - least, most - value)) > 0:
+            return Range(_short(value - half), _short(value + half))
+        position = position_of(self.parameter, value)
+        other = value_at(self.parameter, STEPS // 4 if position == 0 else 3 * STEPS // 4)
+        return Range(min(value, other), max(value, other))
+
+
+def _about(parameter: Parameter, value: Value) -> str:
+    """What the number and the marks on the slider stand for. Empty leaves the row's own help."""
+    if not isinstance(value, Centred):
+        return ""
+    least, most = parameter.legal
+    low, high = (show_number(_short(min(max(end, least), most), 3)) for end in ends(value))
+    if isinstance(value, LogNormal):
+        who = f"Two thirds of people lie within the median ×/÷ the spread: from {low} to {high}"
+    else:
+        who = f"Each tick is a person, from {low} to {high}, and they move together"
+    return f"{parameter.help}\nThe slider sets the median. {who}."
+
+
+def _short(value: float, digits: int = 6) -> float:
+    return float(f"{value:.{digits}g}")
 
 
 def _small(button: QToolButton) -> QToolButton:

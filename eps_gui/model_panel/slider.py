@@ -2,11 +2,22 @@
 
 import math
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtCore import QRect, QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QHideEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QRegion,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QSlider, QStyle, QStyleOptionSlider
 
-from eps_core.base.parameter import Parameter
+from eps_core.base.parameter import Centred, Parameter, PerPerson, Value, ends
+from eps_gui.theme import colours, set_role
 
 STEPS = 1000
 _ZERO_STEPS = 20  # the left end of a logarithmic slider that stands for zero
@@ -60,6 +71,7 @@ class Slider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self._parameter = parameter
         self._held = False
+        self._spread: Centred | None = None
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setRange(0, STEPS)
@@ -74,17 +86,44 @@ class Slider(QSlider):
             with QSignalBlocker(self):
                 self.setValue(position_of(self._parameter, value))
 
+    def show_spread(self, value: Value) -> None:
+        """How people differ: a band over the middle two thirds, or a tick for each person."""
+        self._spread = value if isinstance(value, Centred) else None
+        set_role(self, "" if self._spread is None else "spread")
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._spread is None:
+            return
+        handle, colour = self._handle(), QColor(colours().accent)
+        middle, span = QRectF(handle).center().y(), self.width() - handle.width()
+
+        def x(value: float) -> float:
+            return handle.width() / 2 + span * position_of(self._parameter, value) / STEPS
+
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setClipRegion(
+                QRegion(self.rect()) - QRegion(handle, QRegion.RegionType.Ellipse)
+            )
+            painter.setPen(Qt.PenStyle.NoPen)
+            if isinstance(self._spread, PerPerson):
+                for place in set(map(x, self._spread.values)):
+                    painter.fillRect(QRectF(place - 1, middle - 6, 2, 12), colour)
+            else:
+                left, right = map(x, ends(self._spread))
+                colour.setAlpha(130)
+                painter.setBrush(colour)
+                painter.drawRoundedRect(QRectF(left, middle - 5, right - left, 10), 3, 3)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A click on the groove brings the handle there, ready to be dragged."""
         if event.button() != Qt.MouseButton.LeftButton:
             event.ignore()
             return
         self._grab()
-        option = QStyleOptionSlider()
-        self.initStyleOption(option)
-        control, part = QStyle.ComplexControl.CC_Slider, QStyle.SubControl.SC_SliderHandle
-        handle = self.style().subControlRect(control, option, part, self)
-        x = round(event.position().x())
+        handle, x = self._handle(), round(event.position().x())
         if not handle.left() <= x <= handle.right():
             span = self.width() - handle.width()
             self.setValue(QStyle.sliderValueFromPosition(0, STEPS, x - handle.width() // 2, span))
@@ -113,6 +152,12 @@ class Slider(QSlider):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # the wheel scrolls the panel
+
+    def _handle(self) -> QRect:
+        option = QStyleOptionSlider()
+        self.initStyleOption(option)
+        control, part = QStyle.ComplexControl.CC_Slider, QStyle.SubControl.SC_SliderHandle
+        return self.style().subControlRect(control, option, part, self)
 
     def _grab(self) -> None:
         if not self._held:

@@ -111,7 +111,8 @@ class Commands(QObject):
         if focused and self._panel.isAncestorOf(focused):
             self._tabs.bar.setFocus(Qt.FocusReason.TabFocusReason)
         else:
-            first = groups.choice if groups.choice.isVisible() else groups.add_button
+            controls = self._panel.who.choice, groups.choice, groups.add_button
+            first = next((one for one in controls if one.isVisible()), groups.name_field)
             first.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _ask_for_new(self, dialog_class: Any) -> None:

@@ -8,11 +8,11 @@ from functools import cached_property
 
 from eps_core import kinds
 from eps_core.analysis.sweep.axes import Axis, parse_axes, refuse_too_many
-from eps_core.base.parameter import Parameter, Value
+from eps_core.base.parameter import Centred, LogNormal, Parameter, Range, Value, number
 from eps_core.base.problems import InputError, Problem, errors_in
 from eps_core.equivalence.design import templates
 from eps_core.equivalence.design.meaningful import without_stray_marks
-from eps_core.equivalence.models.table import CHOICE, MODELS
+from eps_core.equivalence.models.table import CHOICE, MODELS, find_parameter
 from eps_core.files.experiment.document import AnyExperiment, equivalence_only
 
 _DESIGN_KEYS = frozenset(row.key for row in templates.ANSWERS)
@@ -74,10 +74,19 @@ class Sweep:
             settings |= templates.answers_of(template)
         cell = 0
         for axis in self.axes:
-            if settings.get(axis.key) not in axis.values:
+            values, found = axis.values, settings.get(axis.key)
+            if isinstance(found, Centred):
+                ours = next(iter(self._replaced(axis).values()), found)
+                values = tuple(_moved(axis.parameter, ours, value) for value in values)
+            if found not in values:
                 return None
-            cell = cell * len(axis.values) + axis.values.index(settings[axis.key])
+            cell = cell * len(values) + values.index(found)
         return cell
+
+    def _replaced(self, axis: Axis) -> dict[str, Value]:
+        """The shared settings that an axis varies, by full key."""
+        given = self.experiment.model.items()
+        return {key: value for key, value in given if axis.key in (key, key.rpartition(".")[2])}
 
     def shuffled(self) -> list[int]:
         """The order of running. The whole picture takes shape early, and the pace is steady."""
@@ -96,13 +105,23 @@ class Sweep:
         """The experiment without what cannot change a cell: its words, and the varied values."""
         first = {axis.key: next(filter(axis.allows, axis.values)) for axis in self.axes}
         plain = replace(with_settings(self.experiment, first), title="", description="")
-        plain = replace(plain, citation="", model=dict(sorted(plain.model.items())))
+        spreads = {
+            key: replace(value, median=0.0) if isinstance(value, LogNormal) else value
+            for axis in self.axes
+            for key, value in self._replaced(axis).items()
+            if isinstance(value, Centred)
+        }
+        plain = replace(plain, citation="", model=dict(sorted({**plain.model, **spreads}.items())))
         return replace(plain, **kinds.of(plain).presentation)
 
     def fits(self, experiment: AnyExperiment) -> bool:
         """Whether sweeping that experiment would give the same cells."""
         try:
-            return Sweep(experiment, self.axes).essence == self.essence
+            theirs = Sweep(experiment, self.axes).essence
+            if theirs == self.essence:
+                return True
+            cell = self.cell_of(experiment)  # loading a cell moves fitted people
+            return cell is not None and theirs == Sweep(self.experiment_at(cell), self.axes).essence
         except InputError:
             return False
 
@@ -112,7 +131,20 @@ class Sweep:
         if errors and not any(map(self._valid, self.spread(_CELLS_TRIED))):
             return errors
         doubts = (doubt for axis in self.axes for doubt in self._doubts(axis))
-        return [Problem(code, message, severity="warning") for code, message in doubts]
+        warnings = [Problem(code, message, severity="warning") for code, message in doubts]
+        notes = dict.fromkeys(note for axis in self.axes for note in self._on_differences(axis))
+        return warnings + [Problem("differences", note, severity="note") for note in notes]
+
+    def _on_differences(self, axis: Axis) -> Iterator[str]:
+        """What a plain number does to a setting in which people differ."""
+        for value in self._replaced(axis).values() if axis.numeric else ():
+            if isinstance(value, Range):
+                yield f"In each cell everyone has the same {axis.label}, in place of its range."
+            elif isinstance(value, LogNormal):
+                spread = f"×/÷ {axis.parameter.show(value.spread)}"
+                yield f"The sweep moves the median of {axis.label}, and keeps its spread, {spread}."
+            elif isinstance(value, Centred):
+                yield f"The sweep moves the median of {axis.label}, and every person along with it."
 
     def _valid(self, cell: int) -> bool:
         try:
@@ -181,9 +213,17 @@ class Sweep:
 
 
 def with_settings(experiment: AnyExperiment, settings: Mapping[str, Value]) -> AnyExperiment:
-    """As `--set` would, but for a template's answers too. Validation checks the model's values."""
+    """As `--set` would, but for a template's answers too. Validation checks the model's values.
+
+    A number moves the median of a `Centred` setting. It replaces a range, as in version 1.0.0.
+    """
     model = {key: value for key, value in settings.items() if key not in _DESIGN_KEYS}
+    centred = {key: old for key, old in experiment.model.items() if isinstance(old, Centred)}
     experiment = replace(experiment, model={**experiment.model, **model})
+    if centred:
+        new = experiment.model
+        moved = {key: _moved(find_parameter(key), old, new[key]) for key, old in centred.items()}
+        experiment = replace(experiment, model={**new, **moved})
     if len(model) == len(settings):
         return experiment
     if (template := kinds.template(experiment)) is None:
@@ -197,3 +237,9 @@ def with_settings(experiment: AnyExperiment, settings: Mapping[str, Value]) -> A
     after = templates.apply_template(before, template)
     # A smaller design loses the marks of what it lacks. A mistyped mark stays, to be reported.
     return without_stray_marks(after) if without_stray_marks(before) == before else after
+
+
+def _moved(row: Parameter, old: Value, new: Value) -> Value:
+    """A number outside the limits stays as it is, for validation to refuse."""
+    legal = isinstance(new, int | float) and row.legal[0] <= new <= row.legal[1]
+    return row.centred(old, number(new)) if legal else new

@@ -1,6 +1,6 @@
 """An experiment as a Methods section: prose, a table of phases and a table of parameters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby
 from typing import NamedTuple
@@ -34,18 +34,18 @@ class Table(NamedTuple):
     rows: list[list[str]]
 
 
-def methods_text(experiment: Experiment) -> str:
+def methods_text(experiment: Experiment, who: Sequence[str] = ()) -> str:
     """Plain text. Tabs separate a table's columns, so that word processors can convert it."""
-    blocks = paragraphs(experiment)
+    blocks = paragraphs(experiment, who)
     for caption, header, rows in tables(experiment):
         lines = ["\t".join(" ".join(cell.split()) for cell in row) for row in [header, *rows]]
         blocks.append("\n".join([caption, *lines]))
     return "\n\n".join(blocks) + "\n"
 
 
-def methods_html(experiment: Experiment) -> str:
+def methods_html(experiment: Experiment, who: Sequence[str] = ()) -> str:
     """The same as a piece of HTML, which pastes into a word processor with real tables."""
-    parts = [f"<p>{escape(text)}</p>" for text in paragraphs(experiment)]
+    parts = [f"<p>{escape(text)}</p>" for text in paragraphs(experiment, who)]
     for caption, header, rows in tables(experiment):
         parts += [f"<p><i>{escape(caption)}</i></p>", '<table border="1" cellspacing="0">']
         for tag, row in [("th", header), *(("td", row) for row in rows)]:
@@ -54,9 +54,12 @@ def methods_html(experiment: Experiment) -> str:
     return "\n".join(parts)
 
 
-def paragraphs(experiment: Experiment) -> list[str]:
-    """One paragraph, and one more for each procedure if the groups have several."""
-    opening = " ".join([*_participants(experiment), *_stimuli(experiment)])
+def paragraphs(experiment: Experiment, who: Sequence[str] = ()) -> list[str]:
+    """One paragraph, and one more for each procedure if the groups have several.
+
+    `who` holds the sentences on populations, which are known only to those who read files.
+    """
+    opening = " ".join([*_participants(experiment), *who, *_stimuli(experiment)])
     procedures = _procedures(experiment)
     if len(procedures) == 1:
         return [" ".join([opening, *_procedure(procedures[0][1])])]

@@ -69,6 +69,18 @@ def read_file_or_example(source: str | Path) -> Loaded:
     raise InputError(f"There is no file or example of this name. {advice}", name)
 
 
+def origin_of(experiment: AnyExperiment) -> str | None:
+    """The example that an experiment began as: it has its description, or cites its figure."""
+
+    def shared(example: Example) -> int:
+        weights = {"title": 1, "description": 2, "citation": 1 + _is_figure(example)}
+        same = (key for key in weights if getattr(experiment, key) == getattr(example, key) != "")
+        return sum(weights[key] for key in same)
+
+    nearest = max(examples(), key=shared)
+    return nearest.name if shared(nearest) > 1 and nearest.kind == experiment.kind else None
+
+
 def printed_for(experiment: Experiment) -> Printed | None:
     """What the publication prints, while the settings are those of a shipped example.
 
@@ -104,7 +116,10 @@ def _path_of(name: str) -> Path | None:
     return _paths().get(_ALIASES.get(word, word))
 
 
+def _is_figure(example: Example) -> bool:
+    return re.match(r"fig\d", example.name) is not None
+
+
 def _menu_order(example: Example) -> tuple[object, ...]:
     name = re.sub(r"\d+", lambda number: number[0].zfill(6), example.name)
-    is_figure = re.match(r"fig\d", example.name) is not None
-    return (example.kind != "equivalence", not is_figure, example.section, name)
+    return (example.kind != "equivalence", not _is_figure(example), example.section, name)

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from eps_core.base.parameter import Distribution, PerPerson, Settings
-from eps_core.base.problems import InputError, suggest
+from eps_core.base.problems import InputError, Problem, suggest
 from eps_core.base.resources import resource
+from eps_core.base.wording import listed
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.models.table import CHOICE, model_of, with_defaults, with_full_keys
 from eps_core.files.experiment.document import AnyExperiment, equivalence_only
+from eps_core.files.experiment.examples import load_example, origin_of
 from eps_core.files.experiment.model_settings import read_settings
 from eps_core.files.fields import Fields, named
 
@@ -35,6 +37,14 @@ class Who(NamedTuple):
     kind: Literal["paper", "population", "adjusted", "fitted"]
     population: Population | None = None
     people: int = 0  # how many were fitted
+
+    @property
+    def title(self) -> str:
+        if self.population:
+            return self.population.title + ", changed" * (self.kind == "adjusted")
+        if self.kind == "fitted":
+            return f"{self.people:,} fitted {'person' if self.people == 1 else 'people'}"
+        return "The paper's settings"
 
 
 @functools.cache
@@ -86,6 +96,63 @@ def with_people(experiment: Experiment, settings: Settings, group: int | None = 
     return replace(experiment, model={**cleared(experiment.model), **given}, groups=tuple(groups))
 
 
+def notes_on_groups(before: AnyExperiment, after: Experiment) -> list[Problem]:
+    """What `with_people`, for all groups, did to those that had settings of their own."""
+    pairs = list(zip(before.groups, after.groups, strict=True))
+    lost = [old.name for old, new in pairs if {*old.model} - {*new.model, CHOICE.key}]
+    rivals = [
+        g.name
+        for at, g in enumerate(after.groups)
+        if after.model_of(at) is not after.model_of(None)
+    ]
+    said = {
+        f"The population replaces the separate model settings of {listed(lost)}.": lost,
+        f"The population does not reach groups that run another model: {listed(rivals)}.": rivals,
+    }
+    return [Problem("population", text, severity="note") for text, names in said.items() if names]
+
+
+def paper_of(experiment: Experiment) -> Experiment | None:
+    """The example that it began as, unless a population takes part in that."""
+    name = origin_of(experiment)
+    return None if name is None else _paper_example(name)
+
+
+@functools.cache
+def _paper_example(name: str) -> Experiment | None:
+    example = equivalence_only(load_example(name))
+    kinds = {who_takes_part(example, at).kind for at in range(len(example.groups))}
+    return example if kinds == {"paper"} else None
+
+
+def with_paper_settings(experiment: Experiment, group: int | None = None) -> Experiment:
+    """Those of the example that it began as, group by group, or else the defaults."""
+    paper = paper_of(experiment) or Experiment()
+    if group is not None:
+        return with_people(experiment, paper.settings(_match(paper, experiment, group)), group)
+    changed = with_people(experiment, paper.model)
+    owned = {row.full_key for model in paper.models_in_use for row in model.parameters}
+    others = {key: value for key, value in changed.model.items() if key not in owned}
+    groups = list(changed.groups)
+    for at, ours in enumerate(groups):
+        if (theirs := _match(paper, experiment, at)) is not None and len(paper.groups) > 1:
+            groups[at] = replace(ours, model=paper.groups[theirs].model)
+    return replace(changed, model={**others, **paper.model}, groups=tuple(groups))
+
+
+def has_paper_settings(experiment: Experiment, group: int) -> bool:
+    paper = paper_of(experiment) or Experiment()
+    return experiment.settings(group) == paper.settings(_match(paper, experiment, group))
+
+
+def _match(paper: Experiment, experiment: Experiment, group: int) -> int | None:
+    """The example's group of the same name, or else in the same place."""
+    names, name = [theirs.name for theirs in paper.groups], experiment.groups[group].name
+    if name in names:
+        return names.index(name)
+    return group if len(names) == len(experiment.groups) else None
+
+
 def who_takes_part(experiment: Experiment, group: int | None = None) -> Who:
     """Told from the settings alone, since they are all that a file holds."""
     settings = experiment.settings(group)
@@ -97,6 +164,29 @@ def who_takes_part(experiment: Experiment, group: int | None = None) -> Who:
         if _resembles(settings, with_defaults(shipped.settings)):
             return Who("adjusted", shipped)
     return Who("paper")
+
+
+def in_methods(experiment: Experiment) -> list[str]:
+    """Sentences for a Methods section, on the shipped populations that take part."""
+    names: dict[str, list[str]] = {}
+    credits = {}
+    for at, group in enumerate(experiment.groups):
+        if (shipped := who_takes_part(experiment, at).population) is None:
+            continue
+        ours, theirs = experiment.settings(at), with_defaults(shipped.settings)
+        rows = experiment.parameters(at)
+        but = listed([row.label for row in rows if ours[row.key] != theirs[row.key]])
+        who = f'the population "{shipped.title}"' + f", except for {but}" * bool(but)
+        names.setdefault(who, []).append(group.name)
+        credits[shipped.name] = (
+            f'"{shipped.title}" was fitted to published yields. That population, like the '
+            "mechanisms that it adds, is EPS Lab's own, not the EPS authors'."
+        )
+    said = []
+    for who, groups in names.items():
+        whose = "" if len(groups) == len(experiment.groups) else f" of {listed(groups)}"
+        said.append(f"The parameters{whose} were those of {who}.")
+    return [*said, *credits.values()]
 
 
 def _resembles(settings: Settings, shipped: Settings) -> bool:

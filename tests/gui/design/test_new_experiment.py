@@ -4,6 +4,7 @@ from eps_core.conditioning.design.experiment import starter_experiment
 from eps_core.equivalence.design.editing import empty_experiment
 from eps_core.equivalence.design.experiment import Template
 from eps_core.equivalence.design.templates import new_experiment
+from eps_core.files.experiment.populations import with_population
 from eps_gui.design.new_experiment import NewExperimentDialog
 
 
@@ -18,9 +19,9 @@ def dialog(user, qtbot):
 
 
 def test_it_offers_a_standard_design_an_empty_one_and_conditioning(user, dialog):
-    assert dialog.experiment() == new_experiment()
+    assert dialog.experiment() == with_population(new_experiment(), "adults")
     user.click(dialog.start.buttons["empty"])
-    assert dialog.experiment() == empty_experiment()
+    assert dialog.experiment() == with_population(empty_experiment(), "adults")
     user.click(dialog.start.buttons["conditioning"])
     assert dialog.experiment() == starter_experiment()
 

@@ -50,6 +50,7 @@ def assert_same_results(window, idle, name):
 def test_protocol_1(window, window_user, new, idle):
     user, tab = window_user, window_user.tab
     new(lambda dialog: user.click(dialog.start.buttons["empty"]))
+    user.choose(window.panel.who.choice, "The paper's settings")
     assert user.phases == ()
     user.click(tab.structure.add_set)
     for relation in ("AB", "BC", "DC"):
@@ -83,6 +84,7 @@ def test_sidman_and_tailby(window, window_user, new, idle):
         user.type("15")
 
     new(lambda dialog: user.click(dialog.start.buttons["empty"]))
+    user.choose(window.panel.who.choice, "The paper's settings")
     user.click(tab.structure.add_set)
     user.click(tab.pane.buttons["key"])
     teach_two_pairs_at_a_time("AB")

@@ -37,6 +37,7 @@ SEED = int(os.environ.get("EPS_MONKEY_SEED", 1))
 LEFT = Qt.MouseButton.LeftButton
 TEXTS = (
     "0", "1", "2", "3", "12", "0,5", "0.01", "90%", "-1", "1e9", "nan", "", " ", "0.1 to 0.9",
+    "0.1x/3", "people 0.1 0.5",
     "AB", "A1B2", "10A+ 5AB-", "4B>(food)", "<b>x</b>", r"$\frac{a$", "=1+1", "a/b", "猫",
 )  # fmt: skip
 KEYS = tuple(

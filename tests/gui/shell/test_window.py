@@ -161,12 +161,12 @@ def test_problems_and_reasons_show_beside_their_setting(window, idle, qtbot, typ
 
 def test_a_value_becomes_a_range_and_back(window, qtbot):
     row = window.panel.form.row("k1")
-    qtbot.mouseClick(row.vary, LEFT)
+    row.shapes[Range].trigger()
     assert window.document.experiment.settings()["k1"] == Range(0.5, 1.5)
     qtbot.keyClick(row.upper_slider, Qt.Key.Key_End)
     assert row.field.text() == "0.5 to 50"
     window.commands.undo.trigger()
-    qtbot.mouseClick(row.vary, LEFT)
+    row.shapes[float].trigger()
     assert window.document.experiment.settings()["k1"] == 1
 
 
