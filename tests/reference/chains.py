@@ -44,18 +44,27 @@ class ChainingAgent(Agent):
                     chains.append([*chain, stimulus])
         return next((chain for chain in chains if chain[-1][0] == goal), None)
 
+    def shortened(self, chain):
+        """From its end back, by the longest direct link each time."""
+        if len(chain) < 3:
+            return chain
+        direct = (at for at, a in enumerate(chain[:-2]) if self.is_direct(a, chain[-1]))
+        return [*self.shortened(chain[: next(direct, len(chain) - 2) + 1]), chain[-1]]
+
     def load(self, chain):
-        links = list(pairwise(chain))
-        backwards = [(a, b[0]) not in self.taught and not self.is_direct(a, b) for a, b in links]
+        links = list(pairwise(self.shortened(chain)))
+        backwards = {(a, b) for a, b in pairwise(chain) if (a, b[0]) not in self.taught}
         load = self.number(0)
-        for arrived_backwards, left_backwards in pairwise(backwards):
+        for arriving, leaving in pairwise(links):
             load += 1
-            if left_backwards:
-                load += self.p["backward" if arrived_backwards else "turning"]
-        for link in links:
-            for _ in self.meaningful.intersection(link):
+            rehearsed = all(self.is_direct(*link) for link in backwards & {arriving, leaving})
+            if leaving in backwards and not rehearsed:
+                load += self.p["backward" if arriving in backwards else "turning"]
+        recalled, left = chain[1:], chain[1:-1]
+        for stimulus in [*recalled, *left]:
+            if stimulus in self.meaningful:
                 load *= 1 - self.p["meaning"]
-        return load
+        return load * (len(links) - 1)
 
     def ask(self, sample, comparisons):
         p, self.rehearsable = self.p, None
@@ -74,7 +83,8 @@ class ChainingAgent(Agent):
         if p["strain"] and not linked:
             theta *= self.exp(-p["strain"] * self.load(chain)) if chain else 0
         if p["derivation"] != "random-walk":
-            self.steps = 1 if linked or remembered else len(chain) - 1 if chain else hops
+            length = len(self.shortened(chain)) - 1 if chain else hops
+            self.steps = 1 if linked or remembered else length
 
         guess = (1 - theta) / self.number(len(comparisons))
         if chain and chain[-1] in comparisons:

@@ -31,6 +31,7 @@ class Reading(NamedTuple):
     about: str
     applies: Callable[[Settings], bool] = lambda settings: True
     is_share: bool = False
+    is_time: bool = False  # it stands for response time
     most: float = math.inf  # larger means are reported as this, with COLUMN_over set
 
 

@@ -81,8 +81,9 @@ _PARAMETERS = (
           "against it. Raising it weakens equivalence in many-to-one." + _OURS,
           legal=(0, 1e4), usual=(0.1, 100), log=True, needs=_STRAINED),
     _ours("meaning", "", "Help from meaning",
-          "The share of a chain's load that goes for each of its links into or out of a "
-          "meaningful stimulus. Raising it makes such stimuli help more." + _OURS, needs=_STRAINED),
+          "The share of a chain's load that goes when it reaches a meaningful stimulus, and again "
+          "when it goes on from there. Raising it makes such stimuli help more." + _OURS,
+          needs=_STRAINED),
     _ours("rehearsal", "", "Learning in tests",
           "Each time that a relation is worked out without feedback, it comes this much nearer to "
           "being direct: at 0.25 it takes four times. Raising it speeds delayed emergence."
@@ -163,7 +164,7 @@ MODEL = Model(
         "steps", "Expected steps", "Expected number of steps",
         "Steps from the sample to a comparison, by the random walk or else along the chain. They "
         "stand for response time.",
-        applies=_has_steps, most=1e15,
+        applies=_has_steps, is_time=True, most=1e15,
     ),
     learns_in_tests=lambda settings: bool(settings["rehearsal"]),
     uses_meaning=lambda settings: bool(settings["strain"] and settings["meaning"]),

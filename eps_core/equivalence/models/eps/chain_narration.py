@@ -49,12 +49,12 @@ def _burdens(learner: Learner, chain: list[int]) -> list[str]:
     chains, clips = learner.memory.chains, learner.clips
     untaught = [(a, b) for a, b in pairwise(chain) if not chains.taught[a, b // clips.classes]]
     rehearsed = sum(chains.practice[link] >= DIRECT_AT for link in untaught)
-    known = [clips.names[clip] for clip in chain if chains.meaningful[clip]]
-    burdens = [counted(len(chain) - 2, "node")]
-    if backwards := len(untaught) - rehearsed:
-        burdens.append(f"{counted(backwards, 'link')} against the trained direction")
-    if rehearsed:
-        burdens.append(f"{counted(rehearsed, 'symmetry link')} made easy by rehearsal")
+    known = [clips.names[clip] for clip in chain[1:] if chains.meaningful[clip]]
+    bypassed = len(chain) - 1 - int(chains.state[0]["steps"])
+    burdens = [counted(len(chain) - 2, "node") + f" ({bypassed} bypassed)" * bool(bypassed)]
+    if untaught:
+        eased = f" ({rehearsed} well rehearsed)" if rehearsed else ""
+        burdens.append(f"{counted(len(untaught), 'link')} against the trained direction{eased}")
     if known and learner.settings["meaning"]:
         burdens.append(f"help from meaningful {listed(known)}")
     return burdens

@@ -47,22 +47,32 @@ def _find_chains(links: Links, reached: Array, queue: Array, sample: int) -> Non
 
 
 @inlined
-def _weigh_chain(chains: Chains, set_of: Array, model: Record, sample: int, goal: int) -> int:
-    """Note the load of the chain to a set, going through it from its end. Returns its links."""
-    load, kept, count, left_backwards = 0.0, 1.0, 0, False
-    while goal != set_of[sample]:
-        stop = chains.reached[sample, goal]
-        source = chains.reached[sample, stop.before].clip
-        backwards = not chains.taught[source, goal] and (
-            chains.practice[source, stop.clip] < DIRECT_AT
-        )
-        if count:
-            load += 1.0 + left_backwards * (model.backward if backwards else model.turning)
-        kept *= 1.0 - model.meaning * chains.meaningful[source]
-        kept *= 1.0 - model.meaning * chains.meaningful[stop.clip]
-        goal, left_backwards, count = as_int(stop.before), backwards, count + 1
-    chains.state[0].load = load * kept
-    return count
+def _weigh_chain(chains: Chains, model: Record, sample: int, home: int, goal: int) -> None:
+    """Note the load and the links of the chain from set `home` to set `goal`, from its end back."""
+    reached, practice, state = chains.reached, chains.practice, chains.state[0]
+    state.load, state.steps, at = 0.0, 0, goal
+    left_backwards = left_unrehearsed = False
+    while at != home:
+        target = reached[sample, at].clip
+        origin = earlier = as_int(reached[sample, at].before)
+        source = reached[sample, origin].clip
+        backwards = not chains.taught[source, at]
+        while earlier != home:  # the longest direct link here bypasses its nodes
+            earlier = as_int(reached[sample, earlier].before)
+            if practice[reached[sample, earlier].clip, target] >= DIRECT_AT:
+                origin, backwards = earlier, False
+        unrehearsed = backwards and practice[source, target] < DIRECT_AT
+        state.load += state.steps > 0
+        if left_backwards and (left_unrehearsed or unrehearsed):
+            state.load += model.backward if backwards else model.turning
+        left_backwards, left_unrehearsed, at = backwards, unrehearsed, origin
+        state.steps += 1
+    state.load *= state.steps - 1  # each node burdens all of them
+    at = goal
+    while at != home:  # a meaningful node helps even where it is bypassed
+        kept = 1.0 - model.meaning * chains.meaningful[reached[sample, at].clip]
+        state.load *= kept if at == goal else kept * kept
+        at = as_int(reached[sample, at].before)
 
 
 @source_inlined
@@ -71,8 +81,9 @@ def settle(memory: Memory, model: Record, trials: Trials, t: int) -> None:
     links, chains, state = memory.links, memory.chains, memory.chains.state[0]
     trial, shown, chances = trials.rows[t], trials.shown, trials.chances
     pending = memory.work.pending[t - state.first]
-    sample, width, goal = as_int(trial.sample), as_int(trial.width), links.set_of[shown[t, 0]]
-    state.end, state.load, state.theta, state.remembered = -1, 0.0, 1.0, False
+    sample, width = as_int(trial.sample), as_int(trial.width)
+    home, goal = as_int(links.set_of[sample]), as_int(links.set_of[shown[t, 0]])
+    state.end, state.steps, state.theta, state.remembered = -1, 1, 1.0, False
     linked, remembered = True, False
     for place in range(width):
         linked &= links.linked[sample, shown[t, place]]
@@ -80,19 +91,19 @@ def settle(memory: Memory, model: Record, trials: Trials, t: int) -> None:
     if not linked and pending.lane < 0:  # no route, so it is a guess already
         return
 
-    end, steps = as_int(NO_ROUTE), 1
+    end = as_int(NO_ROUTE)
     if not (linked and chains.taught[sample, goal]):
-        if chains.reached[sample, links.set_of[sample]].clip == UNKNOWN:
+        if chains.reached[sample, home].clip == UNKNOWN:
             _find_chains(links, chains.reached, chains.queue, sample)
         end = as_int(chains.reached[sample, goal].clip)
     if not linked:
-        state.load, steps = math.inf, pending.hops
+        state.load, state.steps = math.inf, pending.hops
         if end != NO_ROUTE:
-            steps = _weigh_chain(chains, links.set_of, model, sample, as_int(goal))
+            _weigh_chain(chains, model, sample, home, goal)
         held = math.exp(-model.strain * state.load) if model.strain > 0 else 1.0
         state.theta, state.remembered = sharpness(model, pending.hops) * held, remembered
     if model.derivation != RANDOM_WALK:
-        trial.reading = 1 if remembered else steps
+        trial.reading = 1 if remembered else state.steps
 
     own = rivals = 0.0
     for place in range(width):

@@ -31,7 +31,7 @@ PROGRESS = record(
 CHAINING = record(
     first="i8", next="i8", ready="i8",  # the trials whose derivations are in hand
     # Of the last trial without feedback:
-    load="f8", theta="f8",
+    load="f8", steps="i8", theta="f8",
     credit="f8", odds="f8",  # the practice and the odds that its chain's end gets, if chosen
     end="i8",  # that clip, or -1
     remembered="?",  # a direct link answered it
