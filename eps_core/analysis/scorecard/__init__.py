@@ -1,0 +1,1 @@
+"""How well each model predicts the published yields of adults."""
