@@ -35,7 +35,7 @@ class _Rows(QWidget):
         super().__init__()
         self._workspace = workspace
         self._rows: dict[tuple[str, str], Row] = {}
-        self._layout = column(on=self, gap=2)
+        self._layout = column(on=self, gap=1)
 
     def show_rows(self, parameters: Sequence[Parameter], now: _Pass) -> None:
         wanted = {(parameter.model, parameter.key): parameter for parameter in parameters}

@@ -31,8 +31,8 @@ class ModelPanel(QFrame):
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(self.form)
         for part in (self.groups, self.form, self.run_settings):
-            part.setContentsMargins(MARGIN, 6, MARGIN, 6)
-        self.who.setContentsMargins(MARGIN, 8, MARGIN, 0)
+            part.setContentsMargins(MARGIN, 4, MARGIN, 4)
+        self.who.setContentsMargins(MARGIN, 6, MARGIN, 0)
         parts = (self.who, self.groups, _rule(), scroll, _rule(), self.run_settings)
         column(*parts, on=self, gap=0)
         self._reveal = QTimer(self, singleShot=True, interval=_LAYOUT_MILLISECONDS)

@@ -47,6 +47,12 @@ def from_document(document: Mapping[str, Any]) -> tuple[Experiment, list[Problem
 
 def _misplaced(problem: Problem) -> Problem:
     """An unknown key that belongs under another heading gets better advice than a spelling."""
+    if problem.code == "unknown-key" and problem.field[-1] == "population":
+        message = (
+            "A file holds a population's settings, not its name. Delete this line, and choose "
+            "Who takes part in the window, or add --population adults to the command."
+        )
+        return replace(problem, message=message)
     if problem.code == "unknown-key" and not MODELS.keys() & set(problem.field[:-1]):
         for home, keys in _HOMES.items():
             if plain_key(str(problem.field[-1])) in keys:

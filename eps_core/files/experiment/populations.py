@@ -98,7 +98,7 @@ def with_people(experiment: Experiment, settings: Settings, group: int | None = 
 
 def notes_on_groups(before: AnyExperiment, after: Experiment) -> list[Problem]:
     """What `with_people`, for all groups, did to those that had settings of their own."""
-    pairs = list(zip(before.groups, after.groups, strict=True))
+    pairs = list(zip(equivalence_only(before).groups, after.groups, strict=True))
     lost = [old.name for old, new in pairs if {*old.model} - {*new.model, CHOICE.key}]
     rivals = [
         g.name

@@ -173,6 +173,11 @@ def test_a_template_without_a_model_keeps_the_defaults():
     assert parse_experiment("[template]\nmembers = 5").experiment.settings() == with_defaults({})
 
 
+def test_a_file_that_names_a_population_is_told_the_way():
+    with pytest.raises(InputError, match="--population adults"):
+        parse_experiment('[model]\npopulation = "adults"')
+
+
 def test_the_flag_and_python_agree_and_set_comes_last(tmp_path):
     flags = ["--set", "k2=0.5x/2", "--population", "Adults", "--set", "k1={people=[1, 2]}"]
     out = ["--participants", "50", "--no-figures", "--out", str(tmp_path)]

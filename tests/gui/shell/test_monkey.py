@@ -172,6 +172,7 @@ class Monkey:
             if self.random.random() < 0.2:
                 QTest.mouseClick(target, LEFT, pos=(spot := self.spot(target)))
                 QTest.mouseDClick(target, LEFT, pos=spot)
+                QTest.mouseRelease(target, LEFT, pos=spot)  # which QTest leaves out
             else:
                 self.drag(target, self.random.randrange(2))
 
