@@ -12,9 +12,19 @@ if TYPE_CHECKING:
         examples,
         import_data,
         load,
+        power,
     )
 
-__all__ = ["Experiment", "InputError", "Results", "__version__", "examples", "import_data", "load"]
+__all__ = [
+    "Experiment",
+    "InputError",
+    "Results",
+    "__version__",
+    "examples",
+    "import_data",
+    "load",
+    "power",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -19,16 +19,26 @@ from eps_core.files.experiment import examples as shipped
 from eps_core.files.experiment.document import AnyExperiment, equivalence_only, write_experiment
 from eps_core.files.experiment.populations import notes_on_groups, with_population
 from eps_core.files.fields import as_choice, located
-from eps_core.views.run import charts_job
+from eps_core.views.run import charts_job, notes_of, tables_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
+    from eps_core.analysis.power import PowerCurve
     from eps_core.figures.chart import Chart
     from eps_core.human.data import HumanData
 
-__all__ = ["Experiment", "InputError", "Results", "__version__", "examples", "import_data", "load"]
+__all__ = [
+    "Experiment",
+    "InputError",
+    "Results",
+    "__version__",
+    "examples",
+    "import_data",
+    "load",
+    "power",
+]
 
 Paths = str | Path | Iterable[str | Path]
 
@@ -61,6 +71,15 @@ def import_data(
     return Results(data.tables(), partial(people_charts, data), data.findings.account(), data=data)
 
 
+def power(
+    first: str | float, second: str | float, *, up_to: int = 100, alpha: float = 0.05
+) -> "Results":
+    """How many participants? From two yields such as "3 of 12", "25%" or 0.25."""
+    from eps_core.analysis.power import typed_curve
+
+    return _of_curve(finish(typed_curve(first, second, parse_count(up_to), parse_number(alpha))))
+
+
 class Experiment:
     """An experiment of either kind, from `load`. It never changes: `change` gives a copy."""
 
@@ -84,8 +103,9 @@ class Experiment:
         if "population" in given:
             design = with_population(design, str(given.pop("population")))
             notes += map(str, notes_on_groups(self._design, design))
+        sizes = ("participants", "study_size") if kinds.of(design).has_participants else ()
         for key, value in sorted(given.items(), key=model_first):
-            if key == "seed" or (key == "participants" and kinds.of(design).has_participants):
+            if key in ("seed", *sizes):
                 with located((key,)):
                     count: dict[str, Any] = {key: parse_count(value)}
                 design = replace(design, **count)
@@ -111,8 +131,8 @@ class Experiment:
         """Simulate. `jobs` is the number of cores, and never changes the results."""
         warnings = self.check()
         results = finish(kinds.simulate(self._design, _cores(jobs)))
-        charts, notes = lambda: finish(charts_job(results)), [*warnings, *results.notes]
-        return Results(kinds.tables(results), charts, notes, self._design, run=results)
+        charts, notes = lambda: finish(charts_job(results)), [*warnings, *notes_of(results)]
+        return Results(tables_of(results), charts, notes, self._design, run=results)
 
     def sweep(self, vary: Mapping[str, Any], *, jobs: int | None = None) -> "Results":
         """Run a grid: `sweep({"k2": [0.1, 0.5], "theta": "0:1:11"})`."""
@@ -218,6 +238,26 @@ class Results:
         tables = {"summary": both.summary(), "differences": both.bars()}
         return Results(tables, lambda: [change_chart(both)], both.changes)
 
+    def power(
+        self,
+        first: str | None = None,
+        second: str | None = None,
+        *,
+        measure: str | None = None,
+        up_to: int = 100,
+        alpha: float = 0.05,
+    ) -> "Results":
+        """How many participants? For two groups of this run: by name, or else the first two."""
+        from eps_core.analysis.power import groups_curve
+
+        design = self._run and self._run.experiment
+        if not (design and kinds.of(design).has_participants and len(design.groups) > 1):
+            raise InputError("This needs a run of an equivalence experiment with two groups.")
+        one = groups.index_of(design, first)
+        other = int(one == 0) if second is None else groups.index_of(design, second)
+        asked = (measure and str(measure).lower(), parse_count(up_to), parse_number(alpha))
+        return _of_curve(finish(groups_curve(self._run, (one, other), *asked)), design)
+
     def save(self, folder: str | Path, *, formats: str | Iterable[str] = ("png",)) -> None:
         """Write the tables as CSV, and the figures in each format, in place of earlier results."""
         from eps_core.export.people import sources_kept
@@ -228,6 +268,13 @@ class Results:
         keep = [] if self._data is None else sources_kept(self._data, folder, self.tables, options)
         job = write_folder(folder, self.tables, charts, self._design, options, keep=keep)
         self.notes += finish(job).notes
+
+
+def _of_curve(curve: "PowerCurve", design: AnyExperiment | None = None) -> Results:
+    from eps_core.views.power import curve_chart
+
+    notes = [curve.basis, *curve.sentences]
+    return Results(curve.tables(), lambda: [curve_chart(curve)], notes, design)
 
 
 def _png(figure: "Figure") -> bytes:

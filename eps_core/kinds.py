@@ -72,7 +72,7 @@ KINDS = {
         has_templates=True,
         comparable=True,
         shares_phases=True,
-        presentation={"grouping": "phase", "printed": None},
+        presentation={"grouping": "phase", "printed": None, "study_size": Experiment.study_size},
     ),
     "conditioning": Kind(
         check=_late("eps_core.conditioning.design.validation:check"),

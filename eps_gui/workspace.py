@@ -44,6 +44,7 @@ class Workspace(QObject):
     message = Signal(str, str)  # text, severity
     tab_requested = Signal(str)
     watch_requested = Signal()
+    power_requested = Signal()
     people_changed = Signal()
     scorecard_requested = Signal()
 
@@ -157,11 +158,24 @@ class Workspace(QObject):
         experiment = self.document.experiment
         if not self.document.runnable:
             self.runner.drop(_RUN)
+        elif (same := self._reused()) is not None:
+            self.runner.drop(_RUN)
+            self._show(same, experiment, provisional=False)
         elif self.live and self.dragging:
             self._start(self._preview_of(experiment), live=True)
         elif self.live:
             self._start(experiment, live=False)
         self.state_changed.emit()
+
+    def _reused(self) -> AnyResults | None:
+        """The results in hand, if the experiment has changed only in what no run reads."""
+        experiment, unread = self.document.experiment, self.document.kind.presentation
+        if self.results is None or self.provisional or not self.stale or not unread:
+            return None
+        before = replace(self.results.experiment, **unread)
+        same = before == replace(experiment, **unread)
+        shown: dict[str, Any] = {"experiment": experiment}
+        return replace(self.results, **shown) if same else None
 
     def _preview_of(self, experiment: AnyExperiment) -> AnyExperiment:
         each, everyone = self._seconds_each, kinds.participants(experiment)

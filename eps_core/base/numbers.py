@@ -51,6 +51,15 @@ def parse_count(value: object) -> int:
     return int(number)
 
 
+def parse_share(text: str) -> float:
+    """Each of 90, 90% and 0.9 is nine tenths."""
+    typed = parse_number(text)
+    share = typed / 100 if typed > 1 and "%" not in text else typed
+    if not 0 <= share <= 1:
+        raise InputError("This must be from 0% to 100%.")
+    return round(share, 12)
+
+
 def parse_yield(text: str) -> tuple[int, int]:
     """How many formed classes, and of how many people, from "3 of 12" or "3/12"."""
     plain = _plain(str(text))

@@ -31,15 +31,14 @@ T = TypeVar("T")
 _MOST_THREADS = 1024
 
 
-def add_source(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "source", metavar="FILE|EXAMPLE", help='an experiment file, or a name from "eps examples"'
-    )
+def add_source(parser: argparse.ArgumentParser, required: bool = True) -> None:
+    parser.add_argument("source", metavar="FILE|EXAMPLE", nargs=None if required else "?",
+        help='an experiment file, or a name from "eps examples"')  # fmt: skip
 
 
-def add_experiment_arguments(parser: argparse.ArgumentParser) -> None:
+def add_experiment_arguments(parser: argparse.ArgumentParser, required: bool = True) -> None:
     """FILE|EXAMPLE, and the flags that change it. `load_experiment` reads them."""
-    add_source(parser)
+    add_source(parser, required)
     add = parser.add_argument
     add("--participants", type=whole(1, limits.PARTICIPANTS), metavar="N",
         help="simulated participants in each group")  # fmt: skip
@@ -54,10 +53,10 @@ def add_experiment_arguments(parser: argparse.ArgumentParser) -> None:
         help="cores to use (default: all); it never changes the results")  # fmt: skip
 
 
-def add_output_arguments(parser: argparse.ArgumentParser) -> None:
+def add_output_arguments(parser: argparse.ArgumentParser, required: bool = True) -> None:
     """--out, and the options for tables and charts. `output_options` reads them."""
     add, style = parser.add_argument_group("output").add_argument, Style()
-    add("--out", required=True, type=_folder, metavar="DIR", help="the folder for the results")
+    add("--out", required=required, type=_folder, metavar="DIR", help="the folder for the results")
     add("--semicolons", action="store_true", help="write CSV files with ; and decimal commas")
     add("--xlsx", action="store_true", help="also write every table into results.xlsx")
     add = parser.add_argument_group("charts").add_argument

@@ -8,9 +8,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from eps_core import kinds
+from eps_core.base import limits
 from eps_core.cli import common
 from eps_core.export.folder import write_results
 from eps_core.files.atomic import check_writable
+from eps_core.files.experiment.document import equivalence_only
+from eps_core.views.run import notes_of
 
 if TYPE_CHECKING:
     from eps_core.conditioning.results import ConditioningResults
@@ -20,6 +23,8 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_experiment_arguments(parser)
+    parser.add_argument("--study-size", type=common.whole(1, limits.STUDY_SIZE), metavar="N",
+        help="real people in each group of the study that you plan (default: 12)")  # fmt: skip
     parser.add_argument("--trials", action="store_true", help="also write every trial: trials.csv")
     parser.add_argument("--report", action="store_true", help="also write report.html")
     common.add_output_arguments(parser)
@@ -27,6 +32,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     experiment = common.load_experiment(arguments)
+    if arguments.study_size:
+        refusal = "A conditioning experiment has no participants, so leave out --study-size."
+        experiment = replace(equivalence_only(experiment, refusal), study_size=arguments.study_size)
     kind, options = kinds.of(experiment), common.output_options(arguments)
     options = replace(options, trials=arguments.trials, report=arguments.report)
     check_writable(arguments.out)
@@ -39,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     written = common.with_progress(saving, "Writing")
     print(f"{experiment.title} (seed {experiment.seed})")
     GISTS[experiment.kind](results)
-    for note in results.notes:
+    for note in notes_of(results):
         print(f"\n{note}")
     common.print_written(written, arguments.out)
     return 0
@@ -51,14 +59,17 @@ def _print_predictions(results: "ConditioningResults") -> None:
 
 
 def _print_groups(results: "Results") -> None:
+    from eps_core.analysis.forecast import forecasts
     from eps_core.human.published import published_yields
 
     published = published_yields(results.experiment)
-    for group in results.groups:
+    for group, found in zip(results.groups, forecasts(results), strict=True):
         print(f"\n{group.name}" if len(results.groups) > 1 else "")
         print(f"Mastered training    {_out_of(group.mastered)}")
         if group.formed is not None:
             print(f"Formed classes       {_out_of(group.formed)}")
+        if found:
+            print(f"  {found}")
         for people in published:
             if people.group == group.name:
                 print(f"  in the study       {people.text}")

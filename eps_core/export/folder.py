@@ -14,7 +14,7 @@ from eps_core.figures.style import Style
 from eps_core.files import atomic
 from eps_core.files.experiment.document import AnyExperiment, text_as_run
 from eps_core.files.tables import tables_out
-from eps_core.views.run import charts_job
+from eps_core.views.run import charts_job, tables_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -64,7 +64,7 @@ def write_results(
     extras = [trial_log] * has_trials + [report] * options.report
     charted = options.formats or options.chart_data
     charts = (yield from part(charts_job(results), 0.0, 0.1)) if charted else []
-    tables = kinds.tables(results)
+    tables = tables_of(results)
     job = write_folder(folder, tables, charts, results.experiment, options, extras, keep)
     return (yield from part(job, 0.1, 1.0))
 

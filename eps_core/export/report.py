@@ -15,7 +15,6 @@ from eps_core.base.version import __version__
 from eps_core.conditioning.results import ConditioningResults
 from eps_core.equivalence.design.methods import methods_html
 from eps_core.equivalence.results.headings import FORMATS, headings, readable
-from eps_core.equivalence.results.headline import headline
 from eps_core.equivalence.results.run import Results
 from eps_core.equivalence.results.selection import Selection
 from eps_core.figures.chart import Chart
@@ -24,6 +23,7 @@ from eps_core.figures.style import Style
 from eps_core.files.experiment.document import text_as_run
 from eps_core.files.experiment.populations import in_methods
 from eps_core.views.equivalence import catalogue, contents
+from eps_core.views.equivalence.summary import summary
 from eps_core.views.run import charts_job
 
 _MOST_ROWS = 200
@@ -53,7 +53,6 @@ def report_html(results: kinds.AnyResults, style: Style | None = None) -> Job[st
     style = replace(style or Style(), dark=False, title=True)
     parts = [f"<h1>{escape(experiment.title)}</h1>", _paragraph(experiment.description)]
     parts.append(_paragraph(experiment.citation, "muted"))
-    parts += [_paragraph(note.message, "note") for note in results.notes]
     parts += yield from BODIES[experiment.kind](results, style)
     parts += [
         "<h2>To run it again</h2>",
@@ -70,7 +69,8 @@ def report_html(results: kinds.AnyResults, style: Style | None = None) -> Job[st
 
 
 def _conditioning(results: ConditioningResults, style: Style) -> Job[list[str]]:
-    parts = ["<h2>Results</h2>", _table(results.summary())]
+    parts = [_paragraph(note.message, "note") for note in results.notes]
+    parts += ["<h2>Results</h2>", _table(results.summary())]
     charts = yield from charts_job(results)
     for at, chart in enumerate(charts):
         yield Progress(at / len(charts), "Writing the report")
@@ -81,9 +81,11 @@ def _conditioning(results: ConditioningResults, style: Style) -> Job[list[str]]:
 
 def _equivalence(results: Results, style: Style) -> Job[list[str]]:
     selection = catalogue.selection_of(results)
-    gist = contents.headline_table(headline(selection))
+    said_first = summary(selection)
+    gist = said_first.table()
     gist = gist if len(gist) > 1 else gist.drop(columns="Group")
-    parts = [_grid(list(gist), gist.itertuples(index=False))]
+    parts = [_grid(list(gist), gist.itertuples(index=False)), _paragraph(said_first.trust)]
+    parts += [_paragraph(note.message, "note") for note in said_first.notes]
     parts.append(_paragraph(catalogue.limits(results.experiment), "muted"))
     found = yield from part(catalogue.every_view(selection), 0.0, 0.2)
     section, said = "", set()

@@ -7,7 +7,7 @@ from eps_core.base.jobs import Job, part
 from eps_core.files import atomic
 from eps_core.files.experiment.document import AnyExperiment, text_as_run
 from eps_core.files.tables import tables_out
-from eps_core.views.run import charts_job
+from eps_core.views.run import charts_job, tables_of
 
 
 def write_trial_log(
@@ -23,7 +23,7 @@ def write_workbook(results: kinds.AnyResults, path: str | Path) -> Job[None]:
     import pandas as pd
 
     drawn = yield from part(charts_job(results), 0.0, 0.1)
-    sheets = kinds.tables(results)
+    sheets = tables_of(results)
     charts = {f"chart {at}": chart for at, chart in enumerate(drawn, 1)}
     # Excel's names for sheets are too short for the charts' titles.
     titles = [(name, chart.title) for name, chart in charts.items()]

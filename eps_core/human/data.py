@@ -173,16 +173,17 @@ class HumanData:
             mastered &= table["training_trials"] > 0
             known = mastered.groupby("group").transform("any")
             table["mastered"] = mastered.astype(int).where(known)
-        judged = last[last["type"] != "unrelated"]  # a pretest is not there to be passed
-        by_type = self.trials is None and judged["phase"].nunique() == 1
-        tests = pool(judged, ["type" if by_type else "phase"])
-        if len(tests):
-            passed = tests.assign(passed=tests["correct"] >= self.criterion - 1e-9)
-            formed = passed.groupby(PERSON)["passed"].all().astype(float).reindex(index)
+        if len(lowest := self._lowest):
+            formed = (lowest >= self.criterion - 1e-9).astype(float).reindex(index)
             table["formed"] = formed.mask(table["mastered"] == 0, 0)
         shares = pool(last, ["type"]).set_index([*PERSON, "type"])["correct"].unstack()
         shares = shares.reindex(index=index, columns=list(TYPES[:4])).astype(float)
         return table.astype(float).astype("Int64").join(shares).reset_index()
+
+    def judged(self) -> pd.DataFrame:
+        """`participants`, with the score that decides whether each formed classes."""
+        table = self.participants().merge(self._lowest.reset_index(name="score"), "left", PERSON)
+        return table.assign(criterion=self.criterion)
 
     def phases(self) -> pd.DataFrame:
         """In training, `correct` is of the last block, and to pass is to go on to another phase.
@@ -247,6 +248,14 @@ class HumanData:
             is_answer=table["is_answer"].astype(int),
             section=[stage_name(stage, stages) for stage in table["stage"]],
         )
+
+    @cached_property
+    def _lowest(self) -> pd.Series:
+        """Each person's lowest score in a test, or in a type if a summary has just one test."""
+        last = last_tries(self.scores)
+        judged = last[last["type"] != "unrelated"]  # a pretest is not there to be passed
+        by_type = self.trials is None and judged["phase"].nunique() == 1
+        return pool(judged, ["type" if by_type else "phase"]).groupby(PERSON)["correct"].min()
 
     @cached_property
     def _trial_rows(self) -> dict[Person, Array]:

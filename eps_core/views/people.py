@@ -49,7 +49,7 @@ def people_chart(data: HumanData, name: str, title: str) -> Chart:
         if name == f"bars-by-{grouping}":
             return bar_chart(data.bars(grouping), name, title, banded=grouping == "relation")
     if name == "scores":
-        return score_chart(data.points("type"), name, title)
+        return score_chart(data.points("type"), name, title, criteria=[data.criterion])
     if name == "blocks":
         return participant_chart(data.block_scores(), name, title)
     if name == "learning-curves":

@@ -2,9 +2,14 @@
 
 from eps_core.analysis.power import AIM, PowerCurve, measure_name
 from eps_core.figures.chart import Chart
-from eps_core.figures.explore.power_curve import power_chart
+from eps_core.figures.explore.power_curve import Assured, power_chart
 
 
 def curve_chart(curve: PowerCurve) -> Chart:
     title = f"{measure_name(curve.measure)}: {curve.names[0]} against {curve.names[1]}"
-    return power_chart(title, curve.table, AIM, curve.needed)
+    lines = [Assured("assured", "At that n and every larger one", curve.needed)]
+    if curve.error is not None:
+        label = f"If the difference is {curve.error * 100:.0f} points smaller"
+        lines.append(Assured("cautious", label, curve.needed_cautiously))
+    band = "Uncertainty of the counts (95%)" if curve.typed else "Simulation error (95%)"
+    return power_chart(title, curve.table, AIM, lines, band * (curve.gap[0] < curve.gap[1]))

@@ -35,6 +35,13 @@ class ExploreTab(Tab):
             self._stack.addWidget(self._power)
         return self._power
 
+    def show_power(self) -> None:
+        """For the simulated groups."""
+        self.question.set_value("power")
+        self.power.source.set_value("groups")
+        self.refresh()
+        self.power.invalidate()
+
     def refresh(self) -> None:
         has_participants = self.document.kind.has_participants
         self.question.setVisible(has_participants)

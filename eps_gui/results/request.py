@@ -3,18 +3,16 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from eps_core.analysis.changes import Change
-from eps_core.analysis.comparison import Comparison
+from eps_core.analysis.changes import Change, changes_between
 from eps_core.base.jobs import Job
-from eps_core.base.problems import Problem
 from eps_core.equivalence.design.experiment import Printed
 from eps_core.equivalence.results.headings import readable
-from eps_core.equivalence.results.headline import Line, headline
 from eps_core.equivalence.results.selection import Selection
 from eps_core.files.experiment.examples import printed_for
 from eps_core.human.published import published_yields
 from eps_core.views.equivalence.catalogue import View
 from eps_core.views.equivalence.contents import Content
+from eps_core.views.equivalence.summary import Summary, summary
 
 _PEOPLE_UNSEEN = (
     "⚠ The imported data have no scores under these headings, so they are not on this chart. "
@@ -22,21 +20,17 @@ _PEOPLE_UNSEEN = (
 )
 
 
-class Summary(NamedTuple):
-    lines: list[Line]
-    notes: list[Problem]
+class Overview(NamedTuple):
+    summary: Summary
     changes: list[Change]
     printed: Printed | None
 
 
-def summarise(selection: Selection) -> Summary:
-    experiment = selection.results.experiment
-    published = published_yields(experiment)
-    lines, changes = headline(replace(selection, published=published)), []
-    if selection.pinned is not None:
-        comparison = Comparison(selection.pinned, selection.results)
-        lines, changes = lines + comparison.headline(), comparison.changes
-    return Summary(lines, selection.results.notes, changes, printed_for(experiment))
+def overview(selection: Selection) -> Overview:
+    experiment, pinned = selection.results.experiment, selection.pinned
+    said = summary(replace(selection, published=published_yields(experiment)))
+    changes = changes_between(pinned.experiment, experiment) if pinned else []
+    return Overview(said, changes, printed_for(experiment))
 
 
 class Shown(NamedTuple):

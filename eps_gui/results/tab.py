@@ -13,13 +13,14 @@ from eps_core.equivalence.results.run import Results
 from eps_core.equivalence.results.selection import Selection
 from eps_core.figures.equivalence.common import DescribedChart
 from eps_core.figures.painter import Point
-from eps_core.views.equivalence.catalogue import limits
+from eps_core.views.equivalence.catalogue import limits, opening_view
 from eps_core.views.equivalence.contents import Content
 from eps_core.views.equivalence.groupings import GROUPINGS
 from eps_gui.results import request
 from eps_gui.results.controls import Controls
 from eps_gui.results.headline import Headline
 from eps_gui.results.pin_line import PinLine
+from eps_gui.results.plan_line import PlanLine
 from eps_gui.runner import Lane
 from eps_gui.theme import GAP, MARGIN
 from eps_gui.widgets.chart_view import ChartView
@@ -37,7 +38,9 @@ class ResultsTab(Tab):
         self.pinned: Results | None = None  # it outlives a load, so that examples can be compared
         self.shown: request.Shown | None = None
         self._selection: Selection | None = None
+        self._opening = "tests"  # the view that suits who takes part
         self.headline = Headline(workspace)
+        self.plan_line = PlanLine(workspace)
         self.notes = MessageLine()
         self.pin_line = PinLine()
         self.controls = Controls()
@@ -89,20 +92,30 @@ class ResultsTab(Tab):
         self.pin_line.difference.setVisible(pinned is not None)
         self.workspace.runner.start(
             Lane.VIEW,
-            partial(request.summarise, selection),
+            partial(request.overview, selection),
             self._show_summary,
             key=(self, "summary"),
             live=self.workspace.dragging,
             owner=self,
         )
         self._selection = selection
+        before, self._opening = self._opening, opening_view(results.experiment)
+        if self.controls.view.key == before != self._opening:
+            self.controls.choose(self._opening)
         self._ask()
 
     def _lay_out(self) -> None:
         self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self.splitter.addWidget(self.chart)
         self.splitter.addWidget(self.table)
-        above = (self.headline, self.notes, self.pin_line, self.controls, self.about)
+        above = (
+            self.headline,
+            self.plan_line,
+            self.notes,
+            self.pin_line,
+            self.controls,
+            self.about,
+        )
         footer = column(self.citation, self.limits, gap=1)
         margins = (MARGIN, GAP, MARGIN, GAP // 2)
         column(*above, (self.splitter, 1), footer, on=self, gap=GAP - 2, margins=margins)
@@ -128,13 +141,15 @@ class ResultsTab(Tab):
             self.controls.grouping.set_value(experiment.grouping)
             self.controls.by_phase.setChecked(False)
             self.controls.choose_participant(0, 1)
-            self.controls.choose("tests")
+            self._opening = "tests"
+            self.controls.choose(self._opening)
 
     def _clear(self) -> None:
         self._selection = self.shown = None
         for name in ("summary", "view"):
             self.workspace.runner.drop((self, name))
-        self.headline.show_lines([])
+        self.headline.show_summary(None)
+        self.plan_line.show_summary(None)
         self.notes.clear()
         self.controls.offer_printed(None)
         self._show_content(Content(why_not=self.workspace.why_no_results))
@@ -147,6 +162,7 @@ class ResultsTab(Tab):
         controls, dragging = self.controls, self.workspace.dragging
         if self.shown is None or self.shown.view is not controls.view:
             self.about.setText(controls.view.about)
+        self.plan_line.show_for_sample(controls.view.sampled)
         if self._selection is None:
             return
         selection = replace(
@@ -168,23 +184,26 @@ class ResultsTab(Tab):
             on_stopped=partial(self._refuse, "Stopped. Choose the view again to see it."),
         )
 
-    def _show_summary(self, summary: request.Summary) -> None:
-        self.headline.show_lines(summary.lines)
-        self.notes.show_problems(summary.notes)
-        self.pin_line.show_changes(summary.changes)
-        self.controls.offer_printed(summary.printed)
+    def _show_summary(self, overview: request.Overview) -> None:
+        self.headline.show_summary(overview.summary)
+        self.plan_line.show_summary(overview.summary)
+        self.notes.show_problems(overview.summary.notes)
+        self.pin_line.show_changes(overview.changes)
+        self.controls.offer_printed(overview.printed)
 
     def _show(self, shown: request.Shown) -> None:
-        # A lone heat map is square, and needs the height more than the width.
-        beside = shown.view.section == "Heat maps" and len(shown.selection.series) == 1
+        # A lone heat map is square, and it and the dots need the height more than the width.
+        dots = shown.view.key == "outcomes"
+        beside = dots or (shown.view.section == "Heat maps" and len(shown.selection.series) == 1)
         way = Qt.Orientation.Horizontal if beside else Qt.Orientation.Vertical
         turned = way != self.splitter.orientation()
         self.splitter.setOrientation(way)
-        if beside and turned:
-            self.splitter.setSizes([1000, 640])
-        elif not beside and (turned or self.shown is None or self.shown.view is not shown.view):
+        fresh = turned or self.shown is None or self.shown.view is not shown.view
+        if fresh and beside:
+            self.splitter.setSizes([1000, 520 if dots else 640])
+        elif fresh:
             # The training table matters as much as its chart.
-            self.splitter.setSizes([1000, 1000] if shown.view.key == "training" else [1000, 360])
+            self.splitter.setSizes([1000, 1000] if shown.view.key == "training" else [1000, 340])
         self.shown = shown
         self.about.setText(shown.about)
         first = GROUPINGS[shown.selection.grouping].capitalize() if shown.view.grouped else ""
@@ -211,14 +230,22 @@ class ResultsTab(Tab):
 
     @property
     def _lists_participants(self) -> bool:
-        return self.shown is not None and self.shown.view.key == "participants"
+        return self.shown is not None and self.shown.view.key in ("participants", "outcomes")
 
     def _choose_row(self) -> bool:
         """Make the participant under the table's cursor the chosen one, if there is one."""
         row = self.table.current_row()
         if self.shown is None or not self._lists_participants or row is None:
             return False
-        self.controls.choose_participant(*self.shown.selection.participant_at(row))
+        selection, chart = self.shown.selection, self.shown.content.chart
+        if chart is None:
+            self.controls.choose_participant(*selection.participant_at(row))
+            return True
+        names = [series.name for series in selection.series]
+        group, number = chart.table[["group", "participant"]].iloc[row]
+        if group not in names or isinstance(number, str):  # a real person
+            return False
+        self.controls.choose_participant(names.index(group), int(number))
         return True
 
     def _open_row(self, view: str) -> None:

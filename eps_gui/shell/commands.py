@@ -22,6 +22,7 @@ from eps_gui.shell.appearance import CHOICES, Appearance
 from eps_gui.shell.files import Files, recent_files
 from eps_gui.shell.header import Header
 from eps_gui.shell.tabs import Tabs
+from eps_gui.shell.ways_in import WaysIn
 from eps_gui.theme import TOOLBAR_ICON, icon
 from eps_gui.widgets.focus import finish_typing
 from eps_gui.widgets.labels import menu_text, tooltip
@@ -63,6 +64,7 @@ class Commands(QObject):
         self.export_menu = self._menu("E&xport", "export")
         self.recent_menu = self._menu("Open &recent")
         self.recent_menu.aboutToShow.connect(self._list_recent)
+        self.ways_in = WaysIn(window, self._new_experiment)
         self._fill_menu_bar(header, appearance)
         self._fill_toolbar()
         stack.indexChanged.connect(self._refresh_history)
@@ -217,12 +219,14 @@ class Commands(QObject):
         bar.addWidget(self._panel.run_settings.live)
         bar.addSeparator()
         bar.addAction(self.export_menu.menuAction())
+        self.ways_in.add_to(bar)
         for action in bar.actions():
             if isinstance(button := bar.widgetForAction(action), QToolButton):
                 button.setAccessibleName(action.iconText())
                 if isinstance(menu := action.menu(), QMenu):
                     button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
                     button.setProperty("role", "menu")
+                    button.setProperty("plain", action.icon().isNull())
                     menu.aboutToHide.connect(partial(_unlight, button))
         self._window.addToolBar(bar)
 
@@ -239,6 +243,7 @@ class Commands(QObject):
             action.setData(example.name)
             action.setToolTip(tooltip(example.description))
             sections[example.section].addAction(action)
+            self.ways_in.offer(example, action)
 
     def _list_recent(self) -> None:
         self.recent_menu.clear()

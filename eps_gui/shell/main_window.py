@@ -55,6 +55,9 @@ class MainWindow(QMainWindow):
         self.document.file_changed.connect(self._show_title)
         self.document.loaded.connect(self._clear_message)
         self.workspace.message.connect(self._show_message)
+        self.workspace.power_requested.connect(
+            partial(self.tabs.when_open, "explore", lambda tab: tab.show_power())
+        )
         self.faults.happened.connect(self.autosave.save_now)
 
     def begin(self, file: str | Path | None) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QValidator
 from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QSizePolicy, QSpinBox, QWidget
 
-from eps_core.base.numbers import parse_count, parse_number
+from eps_core.base.numbers import parse_count, parse_share
 from eps_core.base.parameter import Value, number
 from eps_core.base.problems import InputError, Problem
 from eps_core.base.wording import percent
@@ -15,15 +15,6 @@ from eps_gui.widgets.labels import Label, tooltip
 from eps_gui.widgets.layouts import row
 from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.number_field import NumberField
-
-
-def parse_share(text: str) -> float:
-    """Each of 90, 90% and 0.9 is nine tenths."""
-    typed = parse_number(text)
-    share = typed / 100 if typed > 1 and "%" not in text else typed
-    if not 0 <= share <= 1:
-        raise InputError("This must be from 0% to 100%.")
-    return round(share, 12)
 
 
 def parse_within(subject: str, least: int, most: int, text: str) -> int:

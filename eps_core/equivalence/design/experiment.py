@@ -73,6 +73,7 @@ class Experiment:
     template: Template | None = None
     grouping: Grouping = "phase"  # of the bar chart that it opens on
     printed: Printed | None = None  # shown only while the experiment equals a shipped example
+    study_size: int = 12  # real people in each group of the study that is planned; no run reads it
 
     def __post_init__(self) -> None:
         """A setting that is given by its bare key goes to the models in force where it stands."""

@@ -23,6 +23,7 @@ def check(experiment: Experiment) -> list[Problem]:
 
 def _problems(experiment: Experiment) -> Iterator[Problem]:
     yield from within(experiment.seed, 0, limits.SEED, ("seed",))
+    yield from within(experiment.study_size, 1, limits.STUDY_SIZE, ("study_size",))
     size = within(experiment.participants, 1, limits.PARTICIPANTS, ("participants",))
     if fatal := [*size, *_stimuli(experiment), *_groups(experiment)]:
         yield from fatal

@@ -62,6 +62,7 @@ class GroupResults:
     protocol: Protocol
     people: Array  # layout.PERSON
     shares: dict[str, Array]  # each participant's share correct by type, NaN if not tested
+    judged: Array  # (participants, 2): their worst score against a criterion, and that criterion
     drawn: dict[str, Array]  # their values of the ranged settings
     totals: Array  # as `add_up` leaves them
     curves: Array

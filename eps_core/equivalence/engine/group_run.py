@@ -6,6 +6,7 @@ from contextlib import closing
 import numpy as np
 
 from eps_core.base import compiled
+from eps_core.base.arrays import Array
 from eps_core.base.jobs import Job, Progress, in_order
 from eps_core.equivalence.engine.chunks import Cohort
 from eps_core.equivalence.engine.group_results import GroupResults
@@ -25,12 +26,21 @@ def _tallies(cohort: Cohort, threads: int) -> Generator[layout.Tally | None, Non
     return in_order(cohort.run, chunks, threads, cohort.abort)
 
 
+def _worst(measures: Array, criteria: dict[int, float]) -> Array:
+    """Of the scores that a criterion judges, each participant's with the least to spare."""
+    scores = measures[:, [score * layout.SCORE_COLUMNS for score in criteria]]
+    levels = np.array(list(criteria.values()))
+    worst = np.where(np.isnan(scores), np.inf, scores - levels).argmin(axis=1)
+    return np.column_stack([scores[np.arange(len(scores)), worst], levels[worst]])
+
+
 def simulate_group(cohort: Cohort, threads: int) -> Job[GroupResults]:
     experiment, protocol = cohort.experiment, cohort.protocol
     count = experiment.participants
     type_columns = [score * layout.SCORE_COLUMNS for score in protocol.scores.types.values()]
     people = np.empty(count, layout.PERSON)
     shares = np.empty((count, len(type_columns)))
+    judged = np.full((count, 2), np.nan)
     totals = np.zeros((protocol.columns, 4))
     curves = choices = np.zeros((), np.int64)
     done = 0
@@ -39,6 +49,8 @@ def simulate_group(cohort: Cohort, threads: int) -> Job[GroupResults]:
             if tally is not None:
                 rows = slice(done, done + len(tally.people))
                 people[rows], shares[rows] = tally.people, tally.measures[:, type_columns]
+                if protocol.scores.criteria:
+                    judged[rows] = _worst(tally.measures, protocol.scores.criteria)
                 add_up(tally.measures, totals)
                 curves, choices, done = curves + tally.curves, choices + tally.choices, rows.stop
             yield Progress((cohort.group + done / count) / len(experiment.groups), "Simulating")
@@ -48,6 +60,7 @@ def simulate_group(cohort: Cohort, threads: int) -> Job[GroupResults]:
         protocol=protocol,
         people=people,
         shares=dict(zip(protocol.scores.types, shares.T, strict=True)),
+        judged=judged,
         drawn=cohort.drawn(range(count)),
         totals=totals,
         curves=curves,

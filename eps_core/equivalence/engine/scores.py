@@ -52,6 +52,14 @@ class Scores:
         }
         for bar in self.bars["type", False] if len(self.stages) > 1 else []:
             self.types[f"{bar.rows[0].kinship.type}_stage{bar.rows[0].stage}"] = bar.score
+        # What the criteria judge: a test as a whole, or each of its types. By score.
+        self.criteria = {
+            bar.score: test.criterion
+            for each_type in (False, True)
+            for bar in self.bars["type" if each_type else "phase", True]
+            if (test := phases[bar.rows[0].phase]).each_type == each_type
+            and test.criterion is not None
+        }
 
     def _split(self, key: Callable[[Row], Hashable]) -> dict[Hashable, list[int]]:
         pools: dict[Hashable, list[int]] = {}

@@ -110,7 +110,9 @@ def scores(selection: Selection) -> pd.DataFrame:
         alone = points["group"].nunique() == 1
         for (name, *place), own in points.groupby(["group", "section", "label"], sort=False):
             shares = own["correct"].to_numpy(float)
-            rows += [(_people(name, alone), *place, *pair, rows[0][-1]) for pair in _tally(shares)]
+            rows += [
+                (people_name(name, alone), *place, *pair, rows[0][-1]) for pair in _tally(shares)
+            ]
     header = ["group", "section", "label", "correct", "participants", "chance"]
     return pd.DataFrame(rows, columns=header)
 
@@ -127,7 +129,7 @@ def training_trials(selection: Selection) -> pd.DataFrame:
         alone = table["group"].nunique() == 1
         for name, own in table[table["mastered"].fillna(0) == 1].groupby("group", sort=False):
             trials = own["training_trials"].dropna().to_numpy(int)
-            rows += [(_people(name, alone), *pair) for pair in _tally(trials)]
+            rows += [(people_name(name, alone), *pair) for pair in _tally(trials)]
     table = pd.DataFrame(rows, columns=["group", "training_trials", "participants"])
     return table.astype({"training_trials": "Int64"})
 
@@ -190,7 +192,11 @@ def human_yields(selection: Selection) -> Iterator[Observed]:
         alone = table["group"].nunique() == 1
         for name, own in table.groupby("group", sort=False):
             formed, of = int(own["formed"].sum()), len(own)
-            about = (_people(name, alone), selection.present_name(name), f"{formed:,} of {of:,}")
+            about = (
+                people_name(name, alone),
+                selection.present_name(name),
+                f"{formed:,} of {of:,}",
+            )
             yield Observed(*about, formed / of, *wilson(formed, of))
 
 
@@ -201,5 +207,5 @@ def yield_overlay(selection: Selection) -> pd.DataFrame | None:
     return pd.DataFrame(rows, columns=_OVERLAY) if rows else None
 
 
-def _people(group: str, alone: bool) -> str:
+def people_name(group: str, alone: bool) -> str:
     return "People" if alone else f"People: {group}"

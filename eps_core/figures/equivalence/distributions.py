@@ -4,6 +4,7 @@ Both charts take tallies, so that a million participants cost no more to draw th
 """
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -23,29 +24,43 @@ from eps_core.figures.style import Style
 MOST_POINTS = 40  # participants in a group; more are drawn as a distribution
 _SCORE_BINS = 40
 _TRIAL_BINS = 40
+_CELL = ["group", "section", "label"]
 
 
-def score_chart(table: DataFrame, name: str, title: str) -> Chart:
+def score_chart(
+    table: DataFrame,
+    name: str,
+    title: str,
+    sample: DataFrame | None = None,
+    criteria: Sequence[float] = (),
+) -> Chart:
     """Scores as points over the bar of their mean, or as a distribution if they are many.
 
     The columns are `label` and `correct`, and any of `group`, `section`, `chance` and
     `participants` (how many had that score; without it, each row is one person).
+    `sample` has a few of the many, by `group`, `section` and `label`, to be points over them.
     """
     slots = Slots(table)
     scores, counts, centres = numbers(table, "correct"), _counts(table), slots.x()
     known = np.isfinite(scores)
     cells = [np.flatnonzero(known & (centres == x)) for x in np.unique(centres[known])]
     dotted = [counts[rows].sum() <= MOST_POINTS for rows in cells]
+    few = {} if sample is None else dict(list(sample.groupby(_CELL)["correct"]))
+    places = list(zip(*(texts(table, column) for column in _CELL), strict=True))
     levels = np.unique(numbers(table, "chance").round(9))
     chance = float(levels[0]) if len(levels) == 1 and np.isfinite(levels[0]) else None
     mean_look: dict[str, Any] = {"linewidth": 1.8, "solid_capstyle": "butt", "zorder": 3}
 
     def draw(figure: Figure, style: Style) -> None:
         panels = slots.frame(figure, style)
+        criterion_look = common.reference_look(style)
+        chance_look = {**criterion_look, "linestyle": ":"} if criteria else criterion_look
         for axes in panels:
             common.share_axis(axes, 1.06)
             if chance is not None:
-                axes.axhline(chance, **common.reference_look(style))
+                axes.axhline(chance, **chance_look)
+            for level in criteria:
+                axes.axhline(level, **criterion_look)
         marks.label_y(figure, panels, common.SHARE_LABEL)
         names = slots.groups if len(slots.groups) > 1 else ()
         series = [marks.patch_key(text, **style.bar(at)) for at, text in enumerate(names)]
@@ -53,12 +68,14 @@ def score_chart(table: DataFrame, name: str, title: str) -> Chart:
         if not all(dotted):
             fill = style.bar(0) if not names else {"facecolor": style.muted}
             others.append(marks.patch_key("Width: share with that score", **fill))
-        if any(dotted):
+        if few or any(dotted):
             dot = _dot_look(style, 0.5 * style.font_size)
             others.append(marks.line_key("One participant", **dot))
         others.append(marks.line_key("Mean", color=style.ink, **mean_look))
+        if criteria:
+            others.append(marks.line_key("Criterion", **criterion_look))
         if chance is not None:
-            others.append(marks.line_key("Chance", **common.reference_look(style)))
+            others.append(marks.line_key("Chance", **chance_look))
         common.add_legend(figure, series, others, style)
 
     def layer(figure: Figure, style: Style) -> None:
@@ -71,16 +88,18 @@ def score_chart(table: DataFrame, name: str, title: str) -> Chart:
                 mean = np.average(scores[rows], weights=counts[rows])
                 if as_points:
                     marks.bars(axes, [x], [mean], width, **look, alpha=0.55)
-                    size = min(0.5 * style.font_size, max(2.0, slots.bar_points(axes) / 4))
-                    step = min(0.2, 1.25 * size / slots.bar_points(axes))
-                    shifts, ys = _swarm(np.repeat(scores[rows], counts[rows].astype(int)), step)
-                    marks.line(axes, x + shifts * width, ys, **_dot_look(style, size))
+                    points = np.repeat(scores[rows], counts[rows].astype(int))
                 else:
-                    _draw_shape(axes, x, width, scores[rows], counts[rows], look)
+                    faint = {**look, "alpha": 0.55}
+                    _draw_shape(axes, x, width, scores[rows], counts[rows], faint if few else look)
+                    points = np.asarray(few.get(places[rows[0]], ()), float)
+                size = min(0.5 * style.font_size, max(2.0, slots.bar_points(axes) / 4))
+                shifts, ys = _swarm(points, min(0.2, 1.25 * size / slots.bar_points(axes)))
+                marks.line(axes, x + shifts * width, ys, **_dot_look(style, size))
                 ends = [x - width / 2, x + width / 2]
                 marks.line(axes, ends, [mean, mean], color=style.ink, **mean_look)
 
-    key = (slots.key, any(dotted), all(dotted), chance)
+    key = (slots.key, any(dotted), all(dotted), chance, bool(few), tuple(criteria))
     return Chart(name, title, table, draw, layer, key, slots.aspect)
 
 

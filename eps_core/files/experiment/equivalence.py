@@ -25,7 +25,7 @@ from eps_core.files.experiment.phases import filled, phase_table, read_phases
 from eps_core.files.fields import Fields, as_text, plain_key
 
 KEYS = (
-    "title", "description", "citation", "participants", "seed", "grouping",
+    "title", "description", "citation", "participants", "seed", "study_size", "grouping",
     "stimuli", "model", "template", "printed", "phase", "group",
 )  # fmt: skip
 _STIMULI_KEYS = tuple(field.name for field in fields(Stimuli))
@@ -70,6 +70,7 @@ def _read_experiment(top: Fields) -> tuple[Experiment, list[Problem]]:
         citation=top.text("citation"),
         participants=top.count("participants", default.participants),
         seed=top.count("seed", default.seed),
+        study_size=top.count("study_size", default.study_size),
         stimuli=_read_stimuli(top),
         model=model,
         phases=read_phases(top),
@@ -84,12 +85,13 @@ def _read_experiment(top: Fields) -> tuple[Experiment, list[Problem]]:
 
 
 def to_document(experiment: Experiment) -> dict[str, Any]:
-    stimuli, printed = experiment.stimuli, experiment.printed
+    stimuli, printed, size = experiment.stimuli, experiment.printed, experiment.study_size
     document: dict[str, Any] = {
         "title": experiment.title,
         **filled(description=experiment.description, citation=experiment.citation),
         "participants": experiment.participants,
         "seed": experiment.seed,
+        **({} if size == Experiment.study_size else {"study_size": size}),
         **({} if experiment.grouping == "phase" else {"grouping": experiment.grouping}),
         "stimuli": {
             "classes": stimuli.classes,

@@ -33,6 +33,11 @@ class Example(NamedTuple):
     section: str
     kind: str
 
+    @property
+    def is_figure(self) -> bool:
+        """Of the EPS paper."""
+        return re.match(r"fig\d", self.name) is not None
+
 
 @functools.cache
 def examples() -> tuple[Example, ...]:
@@ -73,12 +78,18 @@ def origin_of(experiment: AnyExperiment) -> str | None:
     """The example that an experiment began as: it has its description, or cites its figure."""
 
     def shared(example: Example) -> int:
-        weights = {"title": 1, "description": 2, "citation": 1 + _is_figure(example)}
+        weights = {"title": 1, "description": 2, "citation": 1 + example.is_figure}
         same = (key for key in weights if getattr(experiment, key) == getattr(example, key) != "")
         return sum(weights[key] for key in same)
 
     nearest = max(examples(), key=shared)
     return nearest.name if shared(nearest) > 1 and nearest.kind == experiment.kind else None
+
+
+def is_paper_figure(experiment: Experiment) -> bool:
+    """Whether it began as one of the EPS paper's figures, whatever has been changed since."""
+    origin = origin_of(experiment)
+    return any(example.is_figure for example in examples() if example.name == origin)
 
 
 def printed_for(experiment: Experiment) -> Printed | None:
@@ -116,10 +127,6 @@ def _path_of(name: str) -> Path | None:
     return _paths().get(_ALIASES.get(word, word))
 
 
-def _is_figure(example: Example) -> bool:
-    return re.match(r"fig\d", example.name) is not None
-
-
 def _menu_order(example: Example) -> tuple[object, ...]:
     name = re.sub(r"\d+", lambda number: number[0].zfill(6), example.name)
-    return (example.kind != "equivalence", not _is_figure(example), example.section, name)
+    return (example.kind != "equivalence", not example.is_figure, example.section, name)

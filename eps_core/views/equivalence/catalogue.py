@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
+from eps_core.analysis.forecast import predicts_yield
 from eps_core.base.jobs import Job, Progress, part
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.models.record import Reading
@@ -37,6 +38,7 @@ class View:
     grouped: bool = False  # by test block, relation, type or nodal distance
     printed: str = ""  # the field of Printed that it can mark
     personal: bool = False  # of one participant
+    sampled: bool = False  # it shows as many participants as the planned study has
     slow: bool = False  # it simulates again
     offered: Callable[[Selection], bool] = lambda selection: True
 
@@ -77,9 +79,16 @@ _VIEWS = (
     ),
     *map(_reading_view, READINGS),
     View(
+        "outcomes", "Tests", "Who formed classes",
+        "A typical study: each dot is one participant, taken at even steps from the worst to the "
+        "best of those simulated.",
+        contents.outcomes, sampled=True,
+    ),
+    View(
         "scores", "Tests", "Each participant's score",
-        "Each participant's share correct in each type of relation.",
-        contents.scores,
+        "Each participant's share correct in each type of relation. Of a large group, the dots "
+        "are a typical study's.",
+        contents.scores, sampled=True,
     ),
     View(
         "yield", "Tests", "Yield",
@@ -141,6 +150,15 @@ _VIEWS = (
 VIEWS = {view.key: view for view in _VIEWS}
 
 
+def opening_view(experiment: Experiment) -> str:
+    """A study of people is about who forms classes. The paper's figures are of mean scores."""
+    return (
+        "outcomes"
+        if any(predicts_yield(experiment, at) for at in range(len(experiment.groups)))
+        else "tests"
+    )
+
+
 def selection_of(results: Results) -> Selection:
     """A run, beside the yields of the published study that it models."""
     return Selection(results, published=published_yields(results.experiment))
@@ -164,7 +182,8 @@ def every_view(selection: Selection) -> Job[list[tuple[View, Content]]]:
 
 def _variants(selection: Selection) -> Iterator[tuple[View, Selection]]:
     groupings = sorted(GROUPINGS, key=lambda g: g != selection.results.experiment.grouping)
-    for view in _VIEWS:
+    first = opening_view(selection.results.experiment)
+    for view in sorted(_VIEWS, key=lambda view: view.key != first):
         if view.key == "person":
             yield replace(view, name="Single participants", make=contents.first_curves), selection
         elif view.grouped and view.offered(selection):

@@ -1,7 +1,6 @@
 """Each way of looking at a run: a chart, a table, or a sentence on why there is neither."""
 
 import statistics
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -10,17 +9,19 @@ from eps_core.analysis.comparison import Comparison
 from eps_core.base.jobs import Job
 from eps_core.base.problems import InputError
 from eps_core.equivalence.design.experiment import Grouping
-from eps_core.equivalence.results import reruns, tables
-from eps_core.equivalence.results.headline import MEASURES, Line
+from eps_core.equivalence.results import reruns, samples, tables
 from eps_core.equivalence.results.selection import Selection
 from eps_core.figures.chart import Chart
-from eps_core.figures.equivalence import bars, curves, distributions
+from eps_core.figures.equivalence import bars, curves, distributions, dots
 from eps_core.figures.equivalence.differences import difference_chart
 from eps_core.figures.equivalence.heat_maps import MOST_PANELS, heat_map
 from eps_core.figures.marks import shorten
 from eps_core.views.equivalence.groupings import GROUPINGS
 
 NO_TEST = "This experiment has no test. Add a test phase in the Design tab to get test results."
+NO_CRITERION = (
+    "No test has a criterion, so there is no yield. Give one a criterion in the Design tab."
+)
 NO_TRAINING = "This experiment has no training phase."
 NOBODY = "Nobody mastered training, so there is nothing to show here."
 _SEE_CURVES = " The learning curves show how far they came."
@@ -42,12 +43,6 @@ def titled(selection: Selection, what: str) -> str:
 def by_grouping(selection: Selection, what: str) -> str:
     apart = ", per phase" * (selection.by_phase and selection.grouping != "phase")
     return f"{what} by {GROUPINGS[selection.grouping]}{apart}"
-
-
-def headline_table(lines: Sequence[Line]) -> pd.DataFrame:
-    rows = [(li.name, *map(str, li.figures), "; ".join(map(str, li.people))) for li in lines]
-    table = pd.DataFrame(rows, columns=["Group", *MEASURES, "Human yield"])
-    return table if any(line.people for line in lines) else table.iloc[:, :-1]
 
 
 def why_untested(selection: Selection) -> Content:
@@ -105,9 +100,24 @@ def scores(selection: Selection) -> Content:
     if table.empty:
         return why_untested(selection)
     title = titled(selection, "each participant's score")
-    chart = distributions.score_chart(table, "participant scores", title)
+    sample, criteria = samples.by_type(selection), samples.criteria(selection)
+    chart = distributions.score_chart(table, "participant scores", title, sample, criteria)
     names = {"correct": "score", "label": "type"}
     return Content(chart, table.drop(columns="chance").rename(columns=names))
+
+
+def outcomes(selection: Selection) -> Content:
+    table = samples.judged(selection)
+    if table.empty:
+        return Content(why_not=NO_CRITERION)
+    if table["score"].isna().all():
+        return Content(why_not=NOBODY + _SEE_CURVES)
+    several = any(len(s.results.protocol.scores.criteria) > 1 for s in selection.series)
+    axis = "Worst score against the criterion" if several else "Score in the test"
+    published = {selection.present_name(found.group): found.text for found in selection.published}
+    what = "who formed classes"
+    chart = dots.dot_chart(table, what, titled(selection, what), axis, published)
+    return Content(chart, table[["group", "participant", "score", "formed"]])
 
 
 def yields(selection: Selection) -> Content:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from eps_core.base.numbers import parse_share
 from eps_core.base.parameter import Range
 from eps_core.base.problems import InputError, errors_in
 from eps_core.equivalence.design import editing, trial_edits
@@ -17,7 +18,6 @@ from eps_core.equivalence.design.templates import find_answer, new_experiment
 from eps_core.equivalence.design.validation import check
 from eps_core.equivalence.stimuli import Relation
 from eps_core.files.experiment.document import experiment_text, parse_experiment
-from eps_gui.widgets.fields import parse_share
 
 pick = st.sampled_from
 words = st.text(max_size=8).map(str.strip)

@@ -207,6 +207,14 @@ def test_how_many_participants(open_tab, workspace, idle):
     tab = open_tab()
     tab.question.buttons["power"].click()
     assert "one group" in tab.power.chart.placeholder
+    for field, text in zip(tab.power.yields, ("3 of 12", "13 of 12"), strict=True):
+        field.setText(text)
+        field.commit()
+    assert "more than everyone" in tab.power.doubt.text() and tab.power.curve is None
+    field.setText("80")
+    field.commit()
+    idle()
+    assert tab.power.curve.values == (0.25, 0.8) and field.text() == "80%"
     workspace.document.load(replace(load_example("devany-groups"), participants=100))
     idle()
     pick(tab.power.measure, "symmetry")

@@ -54,8 +54,8 @@ def choose(tab, idle):
 def test_it_opens_on_the_examples_own_figure_and_follows_the_settings(tab, load, change, workspace):
     load("fig9")
     assert tab.chart.chart.name == "test-results-by-relation" and len(tab.table.table) == 42
-    assert tab.headline.cards[0].value.text() == "40 of 40"
-    assert "95% interval" in tab.headline.cards[1].detail.text()
+    assert tab.headline.cards[0].value.text().endswith("% correct")
+    assert "95% interval" in tab.headline.cards[2].detail.text()
     assert "Neural Computation" in tab.citation.text() and "reflexivity" in tab.limits.text()
     before = tab.chart.picture.rgba
     change("k2", 0.5)
@@ -204,3 +204,20 @@ def test_a_lone_heat_map_has_its_table_beside_it(tab, load, choose):
     assert tab.table.x() > 0 and tab.table.y() == 0
     choose("tests")
     assert tab.table.x() == 0 and tab.chart.height() > tab.table.height()
+
+
+def test_your_n_changes_the_forecast_and_the_dots_without_a_new_run(tab, load, workspace, idle):
+    load("fig2a")
+    tab.plan_line.try_people.click()
+    idle()
+    groups = workspace.results.groups
+    tab.plan_line.study_size.setValue(20)
+    idle()
+    assert workspace.results.groups is groups and not workspace.stale
+    assert tab.headline.cards[1].name.text() == "In a study of 20, expect"
+    assert len(tab.table.table) == 20
+    tab.table.setCurrentIndex(tab.table.cells.index(3, 0))
+    assert tab.controls.participant.value() == tab.table.table["participant"][3]
+    workspace.document.undo_stack.undo()
+    idle()
+    assert tab.plan_line.study_size.value() == len(tab.table.table) == 12
