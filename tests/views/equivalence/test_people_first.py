@@ -58,7 +58,7 @@ def test_a_dot_is_the_lowest_score_that_the_criterion_judges(each_type):
     ]
     results = run(Experiment(participants=40, phases=(Phase(trials={AB: 12}), *tests)))
     log = log_of(results).query("phase_name != 'Unjudged'")
-    keys = ["participant", "phase", *["relation"] * each_type]
+    keys = ["participant", "phase", *[log["sample"].str[0]] * each_type]
     lowest = log.groupby(keys, observed=True)["correct"].mean().groupby("participant").min()
     table = samples.judged(Selection(results))
     assert len(table) == 12 and 0 < table["formed"].sum() < 12
