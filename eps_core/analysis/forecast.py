@@ -9,6 +9,7 @@ from eps_core.base.problems import Problem
 from eps_core.base.wording import counted, listed
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.files.experiment.populations import Who, who_takes_part
+from eps_core.human.studies import published_groups
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -53,6 +54,10 @@ def predicts_yield(experiment: Experiment, group: int) -> bool:
     return judged and who_takes_part(experiment, group).kind != "paper"
 
 
+def predicts_yields(experiment: Experiment) -> bool:
+    return any(predicts_yield(experiment, at) for at in range(len(experiment.groups)))
+
+
 def forecast(experiment: Experiment, group: int, share: float, size: int) -> Forecast | None:
     if not predicts_yield(experiment, group):
         return None
@@ -93,14 +98,14 @@ def trust(experiment: Experiment, groups: Sequence[int]) -> str:
     """Whose yields these are, and how far off they may be."""
     named: dict[str, list[str]] = {}
     for at in groups:
-        sentence = _trust(who_takes_part(experiment, at))
+        sentence = _trust(who_takes_part(experiment, at), experiment.citation)
         named.setdefault(sentence, []).append(experiment.groups[at].name)
     if len(named) == 1:
         return next(iter(named))
     return " ".join(f"{_few(names)}: {sentence}" for sentence, names in named.items())
 
 
-def _trust(who: Who) -> str:
+def _trust(who: Who, citation: str) -> str:
     if who.kind == "fitted":
         return (
             f"Fitted to {counted(who.people, 'participant')} of yours. For the design that they "
@@ -112,7 +117,10 @@ def _trust(who: Who) -> str:
     points = f"{who.population.left_out_error * 100:.0f} points"
     if who.kind == "adjusted":
         return f"{own} You have changed it, so its usual error of {points} may not hold."
-    return f"{own} It missed published yields that it was not fitted to by {points} on average."
+    error = f"For published studies that it was not fitted to, it was off by {points} on average."
+    if any(group.citation == citation for group in published_groups()):
+        return f"{own} It was fitted to this study, so this is no prediction. {error}"
+    return f"{own} {error}"
 
 
 def cautions(experiment: Experiment, groups: Sequence[int]) -> Iterator[Problem]:

@@ -49,6 +49,9 @@ def run(arguments: argparse.Namespace) -> int:
         written = common.with_progress(saving, "Writing")
     print(f"{curve.basis}\n")
     common.print_table(curve.table[curve.table["n"].isin([*_PRINTED, arguments.up_to])])
+    print('"assured" is the least power at that n or any larger one.')
+    if curve.needed is None and arguments.up_to < limits.STUDY_SIZE:
+        print(f"For larger studies, add --up-to {limits.STUDY_SIZE}.")
     for sentence in curve.sentences:
         print(f"\n{sentence}")
     if written:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from eps_core.analysis.forecast import predicts_yields
 from eps_core.analysis.sweep.cells import INVALID
 from eps_core.analysis.sweep.grid import Sweep
 from eps_core.analysis.sweep.results import SweepResults
@@ -71,7 +72,8 @@ def _equivalence_measures(results: SweepResults, experiment: Experiment) -> list
     ]
     phases = [p for group in range(len(experiment.groups)) for p in experiment.phases_of(group)]
     if any(phase.type == "test" and phase.criterion is not None for phase in phases):
-        measures.append(Measure("Yield", "yield", "Share who formed classes"))
+        place = 0 if predicts_yields(experiment) else len(measures)
+        measures.insert(place, Measure("Yield", "yield", "Share who formed classes"))
     return [
         *measures,
         Measure("Trials to criterion", "training_trials", "Training trials"),

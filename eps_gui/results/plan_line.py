@@ -41,6 +41,7 @@ class PlanLine(QWidget):
             f"Try with {population(DEFAULT).title.lower()}",
             self._bring_people,
             "Give this design to simulated people who differ as real adults do. Undo goes back.",
+            "slim",
         )
         self.power = button(
             "How many participants?",

@@ -200,10 +200,10 @@ class ResultsTab(Tab):
         self.splitter.setOrientation(way)
         fresh = turned or self.shown is None or self.shown.view is not shown.view
         if fresh and beside:
-            self.splitter.setSizes([1000, 520 if dots else 640])
+            self.splitter.setSizes([1000, 560 if dots else 640])
         elif fresh:
             # The training table matters as much as its chart.
-            self.splitter.setSizes([1000, 1000] if shown.view.key == "training" else [1000, 340])
+            self.splitter.setSizes([1000, 1000] if shown.view.key == "training" else [1000, 380])
         self.shown = shown
         self.about.setText(shown.about)
         first = GROUPINGS[shown.selection.grouping].capitalize() if shown.view.grouped else ""

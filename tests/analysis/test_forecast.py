@@ -12,6 +12,7 @@ from eps_core.equivalence.design.phase import Phase, TrialType
 from eps_core.equivalence.design.templates import new_experiment
 from eps_core.files.experiment.examples import load_example
 from eps_core.files.experiment.populations import population, with_people, with_population
+from eps_core.human.published import study_with_adults
 from eps_core.human.studies import experiment_of, published_groups
 
 STANDARD = with_population(new_experiment(Template(members=5)), "adults")
@@ -50,6 +51,11 @@ def test_only_the_population_as_shipped_has_the_scorecards_error():
     fitted = with_people(STANDARD, {"k1": PerPerson((1.0, 2.0, 3.0))})
     assert forecast.forecast(fitted, 0, 0.2, 12).error is None
     assert "a fit, not a prediction" in forecast.trust(fitted, [0])
+
+
+def test_a_study_of_the_calibration_is_not_called_a_prediction():
+    assert "fitted to this study" in forecast.trust(study_with_adults("Fields2012"), [0, 1])
+    assert "fitted to this study" not in forecast.trust(STANDARD, [0])
 
 
 def test_the_papers_settings_predict_nothing():

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from eps_core.analysis.forecast import predicts_yield
+from eps_core.analysis.forecast import predicts_yields
 from eps_core.base.jobs import Job, Progress, part
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.models.record import Reading
@@ -152,11 +152,7 @@ VIEWS = {view.key: view for view in _VIEWS}
 
 def opening_view(experiment: Experiment) -> str:
     """A study of people is about who forms classes. The paper's figures are of mean scores."""
-    return (
-        "outcomes"
-        if any(predicts_yield(experiment, at) for at in range(len(experiment.groups)))
-        else "tests"
-    )
+    return "outcomes" if predicts_yields(experiment) else "tests"
 
 
 def selection_of(results: Results) -> Selection:

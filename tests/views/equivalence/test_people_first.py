@@ -124,4 +124,7 @@ def test_a_figure_of_the_paper_leads_with_its_accuracy():
     derived = log.query("phase_name != 'Baseline'")["correct"].mean()
     assert figures["Derived relations"].value == f"{derived:.0%} correct"
     assert f"({results.groups[0].formed.n} of 40) is not a prediction about people" in said.trust
-    assert "Formed classes" in summary(Selection(run(results.experiment, citation="", description=""))).measures
+    assert (
+        "Formed classes"
+        in summary(Selection(run(results.experiment, citation="", description=""))).measures
+    )
