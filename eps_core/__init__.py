@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         import_data,
         load,
         power,
+        scorecard,
     )
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "import_data",
     "load",
     "power",
+    "scorecard",
 ]
 
 

@@ -38,6 +38,7 @@ __all__ = [
     "import_data",
     "load",
     "power",
+    "scorecard",
 ]
 
 Paths = str | Path | Iterable[str | Path]
@@ -78,6 +79,17 @@ def power(
     from eps_core.analysis.power import typed_curve
 
     return _of_curve(finish(typed_curve(first, second, parse_count(up_to), parse_number(alpha))))
+
+
+def scorecard(*, jobs: int | None = None) -> "Results":
+    """How well each model predicts the published yields of adults. It runs their experiments."""
+    from eps_core.analysis.scorecard.card import LIMITS
+    from eps_core.analysis.scorecard.scoring import score
+    from eps_core.views.scorecard import scorecard_charts, verdict
+
+    card = finish(score(_cores(jobs)))
+    notes = [verdict(card.entries[0]), *LIMITS]
+    return Results(card.tables(), partial(scorecard_charts, card), notes)
 
 
 class Experiment:

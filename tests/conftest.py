@@ -24,3 +24,19 @@ def shared():
     if not (folder / "reference").is_dir():
         pytest.skip("the reference data in ../shared is absent")
     return folder
+
+
+@pytest.fixture
+def quick_scorecard(monkeypatch):
+    """The scorecard with few participants, and one made-up effect that is met under softmax."""
+    from eps_core.analysis.scorecard import scoring
+    from eps_core.analysis.scorecard.effects import Effect
+    from eps_core.base.jobs import Progress
+
+    def effects(settings, jobs):
+        yield Progress(0.0)
+        met = settings.get("eps.policy") == "softmax"
+        return [Effect("made-up", "<b>A</b> beats B", "Nobody 1990", "A 2, B 1", met, True)]
+
+    monkeypatch.setattr(scoring, "PARTICIPANTS", 10)
+    monkeypatch.setattr(scoring, "effects", effects)

@@ -49,8 +49,12 @@ def add_experiment_arguments(parser: argparse.ArgumentParser, required: bool = T
         "then changes them")  # fmt: skip
     add("--set", action="append", default=[], metavar="KEY=VALUE",
         help="change a model setting: gamma=0.01, or pearce.beta=0.3 (repeatable)")  # fmt: skip
-    add("--jobs", type=whole(1, _MOST_THREADS), metavar="N",
-        help="cores to use (default: all); it never changes the results")  # fmt: skip
+    add_jobs(parser)
+
+
+def add_jobs(parser: argparse.ArgumentParser) -> None:
+    about = "cores to use (default: all); it never changes the results"
+    parser.add_argument("--jobs", type=whole(1, _MOST_THREADS), metavar="N", help=about)
 
 
 def add_output_arguments(parser: argparse.ArgumentParser, required: bool = True) -> None:

@@ -24,6 +24,7 @@ COMMANDS = {
     "power": "estimate how many participants a study needs",
     "import": "read people's trial logs or summaries",
     "fit": "fit the model's parameters to people's data",
+    "scorecard": "score each model against the published yields of adults",
     "methods": "describe an experiment as a Methods section",
 }
 BAD_INPUT = 2

@@ -29,6 +29,7 @@ from eps_gui.widgets.labels import menu_text, tooltip
 from eps_gui.workspace import Workspace
 
 if TYPE_CHECKING:
+    from eps_gui.scorecard.window import ScorecardWindow
     from eps_gui.shell.help_window import HelpWindow
 
 _HELP_PAGES = {"design": "designing", "explore": "exploring", "human": "human-data"}
@@ -49,6 +50,8 @@ class Commands(QObject):
         self._window, self._workspace, self._files = window, workspace, files
         self._panel, self._tabs = panel, tabs
         self.help: HelpWindow | None = None
+        self.scorecard: ScorecardWindow | None = None
+        workspace.scorecard_requested.connect(self.show_scorecard)
         stack = workspace.document.undo_stack
         self.new = self._action("&New…", self._new_experiment, "Ctrl+N", "new")
         self.open = self._action("&Open…", files.ask_to_open, "Ctrl+O", "open")
@@ -103,6 +106,15 @@ class Commands(QObject):
 
         self.help = self.help or HelpWindow(self._window)
         self.help.show_page(page, heading)
+
+    def show_scorecard(self) -> None:
+        def show(window_class: Any) -> None:
+            if self.scorecard is None:
+                self.scorecard = window_class(self._window, self._workspace, self._files.when_safe)
+            self.scorecard.present()
+
+        load = partial(resolve_name, "eps_gui.scorecard.window:ScorecardWindow")
+        self._workspace.runner.start(Lane.VIEW, load, show, key="show-scorecard")
 
     def help_on_tab(self) -> None:
         tab, own_page = self._tabs.name, self._workspace.document.kind.help_page
@@ -168,7 +180,10 @@ class Commands(QObject):
                 action("Add &group", self._panel.groups.add, "Ctrl+G"),
                 action("Copy as &Methods text", self._copy_methods, "Ctrl+Shift+M"),
             ],
-            "&Run": [self.run, self.stop, None, self.live],
+            "&Run": [
+                self.run, self.stop, None, self.live, None,
+                action("S&corecard: how well are people predicted?", self.show_scorecard),
+            ],
             "&View": [
                 action("&Next tab", partial(tabs.step, 1), "Ctrl+PgDown"),
                 action("&Previous tab", partial(tabs.step, -1), "Ctrl+PgUp"),

@@ -53,6 +53,7 @@ class ChartView(QWidget):
         self.chart: Chart | None = None
         self.picture: Picture | None = None
         self.placeholder = ""
+        self.subject = ""  # starts a saved file's name, if the chart is not of the experiment
         self.describe: Callable[[Point], str] | None = None
         self._workspace, self._titled = workspace, titled
         self._source: Source = None
@@ -94,7 +95,8 @@ class ChartView(QWidget):
         if chart := self.chart:
             order = sorted(_FILE_KINDS, key=lambda kind: kind != suffix)
             filters = ";;".join(f"{_FILE_KINDS[kind]} (*.{kind})" for kind in order)
-            name = f"{file_safe(self._workspace.document.experiment.title)}-{chart.name}.{suffix}"
+            subject = self.subject or self._workspace.document.experiment.title
+            name = f"{file_safe(subject)}-{chart.name}.{suffix}"
             if path := ask_save_path(self, "Save chart", name, filters):
                 style = self._workspace.export_options.style
                 save_file(self._workspace, partial(_save, chart, path, style), path)

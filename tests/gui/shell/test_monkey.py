@@ -240,7 +240,7 @@ class Monkey:
 
 
 @pytest.fixture
-def play(answers, qtbot, tmp_path):
+def play(answers, qtbot, tmp_path, quick_scorecard):
     """`with play(seed, steps) as monkey`: a new window and folder, after that many actions."""
 
     @contextmanager
