@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from eps_core.base.jobs import finish
+from eps_core.equivalence.design.meaningful import mark
 from eps_core.equivalence.engine.kernels.layout import CURVE_UNIT
 from eps_core.equivalence.engine.likelihood import Likelihood
 from eps_core.equivalence.engine.trial_log import trial_batches
@@ -101,3 +102,5 @@ def test_published_yields_belong_to_their_approximate_examples():
     study = load_example("human-sidman-tailby-1982")
     assert published_yields(study.with_setting("gamma", 0.1))
     assert not published_yields(replace(study, phases=study.phases[:3]))
+    unmarked = mark(load_example("human-fields-2012"), 1, "C1", False)
+    assert [each.text for each in published_yields(unmarked)] == ["0 of 10", "5 of 10"]

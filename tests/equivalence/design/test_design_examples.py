@@ -7,6 +7,7 @@ import pytest
 from eps_core.base.jobs import finish
 from eps_core.equivalence.results.simulation import simulate
 from eps_core.files.experiment.examples import load_example
+from eps_core.files.experiment.populations import with_population
 
 
 @functools.cache
@@ -75,10 +76,31 @@ def test_class_expansion():
     assert found == near(1 / 3, 0.85)
 
 
+@pytest.mark.parametrize(
+    "name", ["human-ayres-pereira-2019", "human-fields-2012", "meaningful-stimuli"]
+)
+def test_the_examples_of_adults_are_of_the_present_calibration(name):
+    example = load_example(name)
+    assert example == with_population(example, "adults"), "Run calibration/renew_examples.py."
+    assert "a fit, not a prediction" in example.description
+
+
 def test_meaningful_stimuli():
-    assert means("meaningful-stimuli", "formed") == yields(0.21, 0.21, 0.63)
-    abstract, _, known = means("meaningful-stimuli", "training_trials")
-    assert known / abstract == pytest.approx(2 / 3, abs=0.03)
+    abstract, middle, end, _ = means("meaningful-stimuli", "formed")
+    assert middle - abstract > 2 * abs(end - abstract) + 0.1
+    people = run("meaningful-stimuli").participants().groupby("group", sort=False)
+    trials = people.training_trials.agg(["mean", "sem"])
+    assert trials["mean"].iloc[0] - trials["mean"].iloc[-1] > 3 * trials["sem"].sum()
+
+
+def test_fields_2012():
+    abstract, pictures, pretrained = means("human-fields-2012", "formed")
+    assert pictures > abstract + 0.3
+    assert abs(pretrained - abstract) < 0.07  # three standard errors of a difference, at most
+
+
+def test_ayres_pereira_2019():
+    assert min(means("human-ayres-pereira-2019", "formed")) > 0.5
 
 
 def test_retraining():
