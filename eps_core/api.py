@@ -168,20 +168,42 @@ class Experiment:
     def fit(
         self,
         paths: Paths,
-        free: str | Iterable[str],
+        free: str | Iterable[str] | None = None,
         *,
         pooled: bool = False,
         mapping: str | Path | None = None,
     ) -> "Results":
         """Estimate the `free` parameters from people's data, for each person or pooled."""
         from eps_core.analysis.fitting.fit import FitOptions, fit
+        from eps_core.analysis.fitting.like_mine import fitted_yields, people_like_mine
         from eps_core.views.fit import fit_charts
 
         design = equivalence_only(self._design, "Only an equivalence experiment can be fitted.")
         data = _read_data(paths, mapping)
         fitted = finish(fit(design, data, free, FitOptions(pooled=pooled)))
-        notes = [*data.findings.account(), *fitted.notes]
-        return Results(fitted.tables(), partial(fit_charts, fitted), notes, design, data)
+        yields = finish(fitted_yields(fitted, data, design))
+        notes = [*data.findings.account(), *fitted.notes, yields.sentence(), *yields.notes]
+        tables, charts = fitted.tables() | yields.tables(), partial(fit_charts, fitted)
+        people = partial(people_like_mine, fitted)
+        return Results(tables, charts, notes, design, data, people=people)
+
+    def fit_yields(
+        self,
+        yields: str | Iterable[str | None] | Mapping[str, str],
+        free: str | Iterable[str] | None = None,
+    ) -> "Results":
+        """Fit a population to "3 of 12", or to such a yield for each group, in order or by name."""
+        from eps_core.analysis.fitting.yields import fit_yields, read_yields
+        from eps_core.views.fit import yields_chart
+
+        design = equivalence_only(self._design, "Only an equivalence experiment can be fitted.")
+        listed = (
+            yields if isinstance(yields, Iterable) and not isinstance(yields, str) else [yields]
+        )
+        texts = yields.items() if isinstance(yields, Mapping) else [(None, t) for t in listed]
+        fitted = finish(fit_yields(design, read_yields(design, texts), free))
+        charts, people = lambda: [yields_chart(fitted)], fitted.loaded_into
+        return Results(fitted.tables(), charts, fitted.notes, design, people=people)
 
     def replay(
         self, participant: int, *, group: str | None = None, trial: int | None = None
@@ -214,10 +236,12 @@ class Results:
         design: AnyExperiment | None = None,
         data: "HumanData | None" = None,
         run: Any = None,
+        people: Callable[[Any], AnyExperiment] | None = None,
     ) -> None:
         self.tables = dict(tables)  # by the names of their CSV files
         self.notes = [str(note) for note in notes if note]
         self._charts, self._design, self._data, self._run = cache(charts), design, data, run
+        self._people = people
 
     def __repr__(self) -> str:
         return "\n".join([f"<Results with the tables {', '.join(self.tables)}>", *self.notes])
@@ -269,6 +293,14 @@ class Results:
         other = int(one == 0) if second is None else groups.index_of(design, second)
         asked = (measure and str(measure).lower(), parse_count(up_to), parse_number(alpha))
         return _of_curve(finish(groups_curve(self._run, (one, other), *asked)), design)
+
+    def people_like_mine(self, experiment: Experiment | None = None) -> Experiment:
+        """After a fit: its experiment, or another, with the fitted people taking part."""
+        if self._people is None or self._design is None:
+            raise InputError("Only a fit gives people. Call fit or fit_yields first.")
+        given = experiment or Experiment(self._design)
+        design = equivalence_only(given._design, "People take part in equivalence experiments.")
+        return Experiment(self._people(design), given._text, given._notes)
 
     def save(self, folder: str | Path, *, formats: str | Iterable[str] = ("png",)) -> None:
         """Write the tables as CSV, and the figures in each format, in place of earlier results."""

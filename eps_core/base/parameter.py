@@ -104,6 +104,7 @@ class Parameter:
     usual: tuple[float, float] = (0.0, 1.0)  # what a slider, a sweep or a fit spans
     log: bool = False  # step through `usual` by ratios; a slider still reaches a legal zero
     whole: bool = False
+    stepwise: bool = False  # its effect changes in steps, so a fit finds no slope to follow
     may_vary: bool = False  # takes a Distribution
     rare: bool = False  # folded away in the window
     choices: Mapping[str, str] = field(default_factory=dict)  # value → plain name

@@ -24,12 +24,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_output_arguments(parser)
 
 
-def add_data_arguments(parser: argparse.ArgumentParser, name: str) -> None:
+def add_data_arguments(parser: argparse.ArgumentParser, name: str, required: bool = True) -> None:
     """The files and how to read them. `read_data` uses them."""
-    parser.add_argument(
+    files = parser.add_argument(
         "data", nargs="+", metavar=name,
         help="trial logs or summaries: delimited text, xlsx, or a folder of them",
     )  # fmt: skip
+    files.required = required  # with nargs="*", files that follow a flag would be refused
     group = parser.add_argument_group("reading the data (whatever is not given is guessed)")
     for flag, shape, text in (
         ("--column", "ROLE=HEADER", "which column has a role. Several are separated by commas, "

@@ -1,30 +1,41 @@
 """A folder with a fit's results."""
 
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
+from eps_core.analysis.fitting.like_mine import Yields, people_like_mine
 from eps_core.analysis.fitting.results import Fit
 from eps_core.analysis.fitting.variants import Ranking
+from eps_core.analysis.fitting.yields import YieldFit
 from eps_core.base.jobs import Job, Progress
-from eps_core.export.folder import Options, Written, write_folder
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.export.folder import Extra, Options, Written, write_folder
 from eps_core.export.people import sources_kept
 from eps_core.files.experiment.document import write_experiment
 from eps_core.human.data import HumanData
 
 FITTED_FILE = "experiment-fitted.toml"
+PEOPLE_FILE = "experiment-people.toml"
 
 
 def write_fit(
     fit: Fit,
     ranking: Ranking | None,
+    yields: Yields | None,
     data: HumanData,
     folder: str | Path,
     options: Options,
     keep: Iterable[str | Path] = (),
 ) -> Job[Written]:
-    """If each group has one set of estimates, the experiment is written with them too."""
+    """If each group has one set of estimates, the experiment is written with them too.
+
+    If several people were fitted, it is written with them as its population.
+    """
     yield Progress(0.0, "Writing results")
     tables, charts = fit.tables(), []
+    if yields:
+        tables |= yields.tables()
     if ranking:
         tables["variants"] = ranking.table()
     keep = [*keep, *sources_kept(data, folder, tables, options)]
@@ -42,5 +53,23 @@ def write_fit(
 
     names = {group.name for group in fit.experiment.groups}
     one_each = sorted(unit.who.group for unit in fit.units) == sorted(names)
-    extras = [fitted] * (len(fit.units) == 1 or one_each)
+    extras: list[Extra] = [fitted] * (len(fit.units) == 1 or one_each)
+    if fit.units[1:] and not fit.pooled:
+        extras.append(partial(_save, people_like_mine(fit, fit.experiment), PEOPLE_FILE))
     return (yield from write_folder(folder, tables, charts, fit.experiment, options, extras, keep))
+
+
+def write_yield_fit(
+    fit: YieldFit, folder: str | Path, options: Options, keep: Iterable[str | Path] = ()
+) -> Job[Written]:
+    charts, extras = [], [partial(_save, fit.fitted, PEOPLE_FILE)]
+    if options.formats:
+        from eps_core.views.fit import yields_chart
+
+        charts = [yields_chart(fit)]
+    return write_folder(folder, fit.tables(), charts, fit.experiment, options, extras, keep)
+
+
+def _save(experiment: Experiment, name: str, draft: Path) -> Job[None]:
+    yield Progress(0.0, "Saving the population")
+    write_experiment(experiment, draft / name)

@@ -2,6 +2,7 @@
 
 from eps_core.analysis.fitting.results import Fit
 from eps_core.analysis.fitting.variants import Ranking
+from eps_core.analysis.fitting.yields import YieldFit
 from eps_core.figures.chart import Chart
 from eps_core.figures.human import fits
 
@@ -26,6 +27,10 @@ def course_chart(fit: Fit, unit: int) -> Chart:
 
 def estimates_chart(fit: Fit) -> Chart:
     return fits.estimates_chart(fit.estimates(), fit.parameters, "estimates", "Estimates")
+
+
+def yields_chart(fit: YieldFit) -> Chart:
+    return fits.yields_chart(fit.yields, "fitted-yields", "Observed and fitted yields")
 
 
 def variants_chart(ranking: Ranking) -> Chart:

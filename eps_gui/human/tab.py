@@ -20,6 +20,7 @@ from eps_gui.human.fit_page import FitPage
 from eps_gui.human.reading_page import ReadingPage
 from eps_gui.human.results_page import ResultsPage
 from eps_gui.human.session import Session
+from eps_gui.human.yield_page import YieldPage
 from eps_gui.widgets.buttons import button, icon_button
 from eps_gui.widgets.choices import Segments
 from eps_gui.widgets.exporting import start_export
@@ -39,9 +40,15 @@ _WELCOME = (
     "summaries, the columns are guessed and you can change them. Drop CSV, text or Excel files "
     "here, one or many."
 )
+_YIELDS = 'With no files, fit a population to how many formed classes, such as "3 of 12".'
 
-Page = ReadingPage | ResultsPage | FitPage
-_PAGES: dict[str, type[Page]] = {"reading": ReadingPage, "results": ResultsPage, "fit": FitPage}
+Page = ReadingPage | ResultsPage | FitPage | YieldPage
+_PAGES: dict[str, type[Page]] = {
+    "reading": ReadingPage,
+    "results": ResultsPage,
+    "fit": FitPage,
+    "yields": YieldPage,
+}
 
 
 class HumanDataTab(Tab):
@@ -49,8 +56,10 @@ class HumanDataTab(Tab):
         super().__init__(workspace)
         self.session = Session(workspace, self)
         self._pages: dict[str, Page] = {}
+        self._typing_yields = False
         self.setAcceptDrops(True)
         self.first_button = button("Import data…", self.ask_to_import, role="primary")
+        self.yields_button = button("Fit to yields…", self.show_yields, _YIELDS)
         self.steps = Segments("Step", _STEPS)
         self.overview = ElidedLabel()
         self.import_button = button("Import…", self.ask_to_import, "Read other files instead.")
@@ -58,6 +67,7 @@ class HumanDataTab(Tab):
         self.export_data = self.menu.addAction("Export tables and charts…", self._export_data)
         self.export_fit = self.menu.addAction("Export the fit…", self._export_fit)
         self.menu.addSeparator()
+        self.menu.addAction("Fit to yields…", self.show_yields)
         self.menu.addAction("Close these data", self.session.close)
         self.menu.aboutToShow.connect(self._update_menu)
         self._bar, self._stack = QWidget(self), QStackedWidget(self)
@@ -65,23 +75,35 @@ class HumanDataTab(Tab):
         more = icon_button("more", "Export or close these data", self.menu)
         row(self.steps, (self.overview, 1), self.import_button, more, on=self._bar)
         column(self._bar, (self._stack, 1), on=self, gap=theme.GAP, margins=(theme.MARGIN,) * 4)
+        self.session.changed.connect(self._leave_yields)
         self.follow(self.steps.chosen, self.session.changed)
         self.session.read.connect(self._go_on)
         QTimer.singleShot(_PAUSE_MS, self, self._build_a_page)
 
     def page(self, name: str) -> Page:
         if name not in self._pages:
-            self._pages[name] = _PAGES[name](self.session, self._stack)
-            self._stack.addWidget(self._pages[name])
+            self._pages[name] = page = _PAGES[name](self.session, self._stack)
+            self._stack.addWidget(page)
+            if isinstance(page, YieldPage):
+                page.closed.connect(self._leave_yields)
         return self._pages[name]
 
     def ask_to_import(self) -> None:
         if paths := ask_open_paths(self, "Import trial logs or summaries", _FILTERS):
             self.session.open(paths)
 
+    def show_yields(self) -> None:
+        self._typing_yields = True
+        self.invalidate()
+        if isinstance(page := self.page("yields"), YieldPage) and page.fields:
+            next(iter(page.fields.values())).setFocus()
+
     def refresh(self) -> None:
         session = self.session
-        self._bar.setVisible(bool(session.paths))
+        self._bar.setVisible(bool(session.paths) and not self._typing_yields)
+        if self._typing_yields:
+            self._stack.setCurrentWidget(self.page("yields"))
+            return
         self.overview.setText(session.overview)
         for name in ("results", "fit"):
             self.steps.buttons[name].setEnabled(session.data is not None)
@@ -102,6 +124,12 @@ class HumanDataTab(Tab):
             event.acceptProposedAction()
             self.session.open(paths)
 
+    def _leave_yields(self) -> None:
+        if self._typing_yields:
+            self._typing_yields = False
+            self.invalidate()
+            (self.import_button if self.session.paths else self.yields_button).setFocus()
+
     def _build_a_page(self) -> None:
         """One at a time and ahead of need, so that neither opening nor importing is held up."""
         if waiting := [name for name in _PAGES if name not in self._pages]:
@@ -114,8 +142,11 @@ class HumanDataTab(Tab):
         text.setFixedWidth(520)
         text.setMinimumHeight(text.heightForWidth(520))
         layout = column((None, 2), on=page, gap=2 * theme.GAP, margins=USUAL_MARGINS)
-        for widget in (Label("Human data", "title"), text, self.first_button):
+        for widget in (Label("Human data", "title"), text):
             layout.addWidget(widget, 0, Qt.AlignmentFlag.AlignHCenter)
+        layout.addLayout(
+            row((None, 1), self.first_button, self.yields_button, (None, 1), gap=theme.GAP)
+        )
         layout.addStretch(3)
         return page
 
@@ -139,7 +170,9 @@ class HumanDataTab(Tab):
     def _export_fit(self) -> None:
         page, data = self._pages.get("fit"), self.session.data
         if isinstance(page, FitPage) and page.fit and page.outcome and data:
-            self._export("fit", partial(write_fit, page.fit, page.outcome.ranking, data))
+            self._export(
+                "fit", partial(write_fit, page.fit, page.outcome.ranking, page.yields, data)
+            )
 
     def _export(self, what: str, write: Callable[[Path, Options], Job[Written]]) -> None:
         if place := ask_folder(self, f"Choose where to put the folder of the {what}"):

@@ -2,6 +2,7 @@ import csv
 
 import pytest
 
+import eps_core
 from eps_core.cli.main import main
 
 LOG = """Navn;Del;Ord;V;H;Tast
@@ -57,13 +58,40 @@ def test_run_then_fit(eps, tmp_path):
         "1gamma", "1k1", "2gamma", "2k1",
     ]  # fmt: skip
     assert all(float(r["low"]) <= float(r["estimate"]) <= float(r["high"]) for r in estimates)
-    eps("fit fig2a run/trials.csv --free k1 --pooled --out pooled")
+    assert "people = [" in (tmp_path / "each" / "experiment-people.toml").read_text("utf-8")
+    assert rows(tmp_path / "each" / "fitted-yields.csv")[0]["n"] == "2"
+    printed = eps("fit fig2a --free k1 --pooled run/trials.csv --out pooled")
+    assert "not a prediction" in printed and "fit each person" in printed
+    assert not (tmp_path / "pooled" / "experiment-people.toml").exists()
     assert (tmp_path / "pooled" / "observed-predicted.png").exists()
     eps("import run/trials.csv --out people --no-figures")
     eps("fit fig2a run --free k1 --mapping people/mapping.toml --out people --no-figures")
     assert (tmp_path / "people" / "mapping.toml").exists()
     eps("check pooled/experiment-fitted.toml")
     assert "would replace" in eps("import run/trials.csv --out run --no-figures", 2)
+
+
+def test_the_population_fitted_to_a_yield_gives_it_when_run_and_from_python(eps, tmp_path):
+    (tmp_path / "study.toml").write_text("[template]\nmembers = 3\n")
+    assert "Typical adults" in eps("fit study.toml --yields All=3/12 --out fit")
+    assert (tmp_path / "fit" / "fitted-yields.png").exists()
+    [row] = rows(tmp_path / "fit" / "fitted-yields.csv")
+    assert float(row["fitted"]) == pytest.approx(0.25, abs=0.014)  # the simulation's standard error
+    saved = eps_core.load("fit/experiment-people.toml")
+    assert saved.run().tables["participants"]["formed"].mean() == float(row["fitted"])
+    fitted = eps_core.load("study.toml").fit_yields("3 of 12")
+    assert fitted.people_like_mine().settings == saved.settings
+    assert fitted.people_like_mine(eps_core.load("fig2a")).settings == saved.settings
+
+
+def test_people_like_mine_from_python(eps):
+    eps("run fig2a --participants 2 --trials --no-figures --out run")
+    experiment = eps_core.load("fig2a")
+    fitted = experiment.fit("run/trials.csv", "k1")
+    estimates = fitted.tables["fit"]["estimate"].tolist()
+    assert fitted.people_like_mine().settings["k1"].values == pytest.approx(estimates, rel=1e-3)
+    with pytest.raises(eps_core.InputError, match="Only a fit"):
+        experiment.change(participants=2).run().people_like_mine()
 
 
 @pytest.mark.parametrize(
@@ -74,6 +102,10 @@ def test_run_then_fit(eps, tmp_path):
         ("import log.dat --column smaple=Ord", 'Did you mean "sample"'),
         ("import log.dat --column sample", "Write it as"),
         ("import log.dat --stimulus dog=big", "not a stimulus"),
+        ("fit fig2a", "either files of data, or a yield"),
+        ("fit fig2a log.dat --yields 3/12", "either files of data, or a yield"),
+        ("fit fig2a --yields 25%", "not a yield"),
+        ("fit fig2a --yields 3/12 --free k1,k2", "cannot pin down 2 settings"),
         ("fit fig2a log.dat --free gama", 'Did you mean "gamma"'),
         ("fit fig2a log.dat --free k1 --bounds k1=5:2", "must rise"),
         ("fit fig2a log.dat --free k1 --bounds k2=0:2", "Only a free parameter"),

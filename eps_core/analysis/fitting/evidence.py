@@ -14,6 +14,7 @@ Pulse = Callable[[], None]
 class Evidence(Protocol):
     trials: int
     guessing: float  # the log-likelihood of choosing at random
+    stepwise: list[int]  # the axes along which `cost` has no slope
 
     def cost(self, point: Point) -> float:
         """Minus the log-likelihood, quick enough for a search."""

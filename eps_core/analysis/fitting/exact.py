@@ -25,6 +25,7 @@ class LogEvidence:
         pulse: Pulse,
     ) -> None:
         self._space, self._pulse = space, pulse
+        self.stepwise = space.stepwise
         self._logs = [data.trials_of(person) for person in people]
         self._likelihoods, self._is_trial = [], []
         self.trials, self.guessing = 0, 0.0

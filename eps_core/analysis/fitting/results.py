@@ -1,6 +1,6 @@
 """A finished fit: estimates, how well they do, and what a reader must know."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,9 +9,9 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from eps_core.analysis.fitting.evidence import Evidence
-from eps_core.analysis.fitting.search import Interval, best_point, with_intervals
-from eps_core.analysis.fitting.space import Space
-from eps_core.base.parameter import Parameter, middle
+from eps_core.analysis.fitting.search import Interval, Point, best_point, with_intervals
+from eps_core.analysis.fitting.space import Space, fittable, recentred
+from eps_core.base.parameter import Parameter, PerPerson, Settings, Value, middle
 from eps_core.base.problems import Problem
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.models.table import find_parameter, model_of
@@ -23,7 +23,7 @@ SIMULATED = "simulating the experiment"
 POOLED = "pooled"
 NOT_PINNED = "not pinned down"
 NO_EFFECT = "no effect"
-_REMARKS = {
+REMARKS = {
     NOT_PINNED: "The data cannot pin down {}: every value between its bounds fits about as well",
     "on the lower bound": "{} sits on its lower bound",
     "on the upper bound": "{} sits on its upper bound, the highest value tried",
@@ -32,13 +32,15 @@ _REMARKS = {
 }
 _UNLIKELY = 0.01
 
+Estimate = tuple[str, float, float, float, str]  # key, estimate, low, high, status
+
 
 class UnitFit(NamedTuple):
     """Of one person, or of one group pooled."""
 
     who: Person
     settings: dict[str, Any]
-    estimates: list[tuple[str, float, float, float, str]]  # key, estimate, low, high, status
+    estimates: list[Estimate]
     quality: dict[str, float]
     predictions: pd.DataFrame
     remarks: list[str]
@@ -49,6 +51,7 @@ class Fit:
     experiment: Experiment  # as it was given
     free: tuple[str, ...]
     method: str
+    pooled: bool
     units: tuple[UnitFit, ...]
     notes: tuple[Problem, ...]
 
@@ -88,44 +91,70 @@ class Fit:
         return {"fit": self.estimates(), "quality": self.quality(), "predicted": self.predictions()}
 
     def loaded_into(self, experiment: Experiment, unit: int = 0) -> Experiment:
-        """The experiment with one unit's estimates, and the model that they belong to."""
-        fitted = self.units[unit]
-        group = group_in(experiment, fitted.who.group)
-        for key, value in fitted.settings.items():  # the model's name comes first
+        """The experiment with one unit's estimates, and the model that they belong to.
+
+        A pooled estimate moves a population's centre. One person's takes the population's place.
+        """
+        group = group_in(experiment, self.units[unit].who.group)
+        for key, value in self.settings_of(unit).items():  # the model's name comes first
             now, row = experiment.settings(group)[key], experiment.parameter(key, group)
-            if key in self.free:
-                value = float(f"{value:.4g}")
-            if value != (now if key in self.free else middle(now)):  # the fit saw a range's middle
+            if value != now and (key in self.free or value != middle(now)):
                 own = len(experiment.groups) > 1 or row.full_key in experiment.groups[group].model
                 experiment = experiment.with_setting(key, value, group if own else None)
         return experiment
+
+    def settings_of(self, unit: int) -> dict[str, Value]:
+        """With the estimates rounded. If they are a pool's, its people differ as they did."""
+        fitted = self.units[unit]
+        group = group_in(self.experiment, fitted.who.group)
+        settings = self.experiment.settings(group) if self.pooled else dict(fitted.settings)
+        rows = {row.key: row for row in fittable(settings)}
+        for key, value, *_ in fitted.estimates:
+            settings[key] = recentred(rows[key], settings[key], rounded(value))
+        return settings
 
     def suits(self, experiment: Experiment) -> bool:
         """Whether the experiment differs from the fitted one in nothing that the fit rests on."""
 
         def basis(of: Experiment, name: str) -> tuple[object, ...]:
             group = group_in(of, name)
-            fixed = {key: v for key, v in of.settings(group).items() if key not in self.free}
-            phases = of.phases_of(group)
+            seen = as_fitted(of.settings(group), self.free, self.method, self.pooled)
+            fixed = {key: value for key, value in seen.items() if key not in self.free}
+            phases, meaningful = of.phases_of(group), of.meaningful_of(group)
             if self.method == EXACT:
-                return fixed, [phase for phase in phases if phase.type in ("delay", "pretrained")]
-            return fixed, phases, of.stimuli
+                return fixed, meaningful, [p for p in phases if p.type in ("delay", "pretrained")]
+            return fixed, meaningful, phases, of.stimuli
 
         groups = {unit.who.group for unit in self.units}
         return all(basis(experiment, name) == basis(self.experiment, name) for name in groups)
 
 
+def as_fitted(settings: Settings, free: Collection[str], method: str, pooled: bool) -> Settings:
+    """Distributions stay where a fit simulates. A likelihood of choices takes their medians.
+
+    So does what is estimated for one person, and with it any list of other people's values.
+    """
+
+    def is_single(key: str) -> bool:
+        own = key in free or isinstance(settings[key], PerPerson)
+        return method == EXACT or (own and not pooled)
+
+    return {key: middle(value) if is_single(key) else value for key, value in settings.items()}
+
+
+def rounded(value: float) -> float:
+    return float(f"{value:.4g}")
+
+
 def estimate(who: Person, evidence: Evidence, space: Space, profiled: bool) -> UnitFit:
     """The best settings, with their intervals if `profiled`, and how well they do."""
-    best, intervals = best_point(evidence.cost, space.start), None
+    best, intervals = best_point(evidence.cost, space.start, evidence.stepwise), None
     if profiled:
         dispersion = evidence.dispersion(best.point)
-        best, intervals = with_intervals(evidence.cost, best, space.start, dispersion)
-    point, estimates = best.point, []
-    for at, axis in enumerate(space.axes):
-        low, high = map(axis.value, intervals[at]) if intervals else (np.nan, np.nan)
-        status = _status(point[at], intervals[at]) if intervals else ""
-        estimates.append((axis.parameter.key, axis.value(float(point[at])), low, high, status))
+        best, intervals = with_intervals(
+            evidence.cost, best, space.start, dispersion, evidence.stepwise
+        )
+    point, estimates = best.point, estimates_at(space, best.point, intervals)
     predictions, count = evidence.predictions(point), len(space.axes)
     log_likelihood = evidence.log_likelihood(point)
     quality = {
@@ -148,13 +177,22 @@ def estimate(who: Person, evidence: Evidence, space: Space, profiled: bool) -> U
     return UnitFit(who, space.settings(point.tolist()), estimates, quality, predictions, remarks)
 
 
+def estimates_at(space: Space, point: Point, intervals: list[Interval] | None) -> list[Estimate]:
+    estimates = []
+    for at, axis in enumerate(space.axes):
+        low, high = map(axis.value, intervals[at]) if intervals else (np.nan, np.nan)
+        status = _status(point[at], intervals[at]) if intervals else ""
+        estimates.append((axis.parameter.key, axis.value(float(point[at])), low, high, status))
+    return estimates
+
+
 def notes_on(units: list[UnitFit], labels: dict[str, str]) -> list[Problem]:
     """Each finding once, with whom it holds for. `labels` names the parameters."""
     found: dict[tuple[str, str], list[str]] = {}
     for unit in units:
         for key, *_, status in unit.estimates:
-            if status in _REMARKS:
-                remark = _REMARKS[status].format(labels[key])
+            if status in REMARKS:
+                remark = REMARKS[status].format(labels[key])
                 found.setdefault((status, remark), []).append(_name(unit, units))
         for remark in unit.remarks:
             found.setdefault(("misfit", remark.rstrip(".")), []).append(_name(unit, units))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ _SCREENED = 24  # points for each parameter, of which the best become starts
 _CLOSE_ENOUGH = 0.01  # in the root of twice the rise, which is 1.96 at an interval's end
 _BETTER = 0.01  # a gain in log-likelihood that is worth a new search
 _NEGLIGIBLE = 1e-4
+_SCANNED = np.linspace(0, 1, 41)
 
 
 class Optimum(NamedTuple):
@@ -39,7 +41,7 @@ def spread(count: int, size: int, first: int = 0) -> Point:
     return np.asarray((0.5 + np.outer(np.arange(first, first + count), steps)) % 1, float)
 
 
-def best_point(cost: Cost, start: Sequence[float]) -> Optimum:
+def best_point(cost: Cost, start: Sequence[float], stepwise: Sequence[int] = ()) -> Optimum:
     """From `start`, and from the best of an even spread that lie apart from each other."""
     first = np.array(start, float)
     if not len(first):
@@ -48,27 +50,48 @@ def best_point(cost: Cost, start: Sequence[float]) -> Optimum:
     for point in sorted(spread(_SCREENED * len(first), len(first)), key=cost):
         if len(starts) < STARTS and all(abs(point - other).max() > 0.15 for other in starts[1:]):
             starts.append(point)
-    best = min((_descend(cost, point) for point in starts), key=lambda found: found.cost)
+    best = min((_descend(cost, point, stepwise) for point in starts), key=lambda found: found.cost)
     return _settled(cost, best, first)
 
 
 def with_intervals(
-    cost: Cost, best: Optimum, start: Sequence[float], dispersion: float = 1.0
+    cost: Cost,
+    best: Optimum,
+    start: Sequence[float],
+    dispersion: float = 1.0,
+    stepwise: Sequence[int] = (),
 ) -> tuple[Optimum, list[Interval]]:
     """95% intervals. Tracing a profile can find a better optimum, and then it all starts again."""
     for tries_left in (2, 1, 0):
-        profile = _Profile(cost, best, dispersion)
+        profile = _Profile(cost, best, dispersion, stepwise)
         axes = range(len(best.point))
         intervals = [Interval(profile.end(axis, 0.0), profile.end(axis, 1.0)) for axis in axes]
         if profile.lowest.cost > best.cost - _BETTER or not tries_left:
             break
-        best = _settled(cost, _descend(cost, profile.lowest.point), np.array(start, float))
+        best = _settled(
+            cost, _descend(cost, profile.lowest.point, stepwise), np.array(start, float)
+        )
     return best, intervals
 
 
-def _descend(cost: Cost, start: Point, fixed: int = -1) -> Optimum:
-    moving = np.flatnonzero(np.arange(len(start)) != fixed)
-    if not len(moving):
+def _descend(cost: Cost, start: Point, stepwise: Sequence[int], fixed: int = -1) -> Optimum:
+    """Down the slope, by turns with a scan of each axis that has none."""
+    smooth = [axis for axis in range(len(start)) if axis != fixed and axis not in stepwise]
+    found = _slide(cost, start, smooth, fixed < 0)
+    while True:
+        best = found
+        for axis, place in product(set(stepwise) - {fixed}, _SCANNED):
+            point = best.point.copy()
+            point[axis] = place
+            if (here := cost(point)) < best.cost - _NEGLIGIBLE:
+                best = Optimum(point, here)
+        if best is found:
+            return found
+        found = min(best, _slide(cost, best.point, smooth, fixed < 0), key=lambda each: each.cost)
+
+
+def _slide(cost: Cost, start: Point, moving: list[int], precisely: bool) -> Optimum:
+    if not moving:
         return Optimum(start, cost(start))
 
     def with_slope(values: Point) -> tuple[float, Point]:
@@ -82,7 +105,7 @@ def _descend(cost: Cost, start: Point, fixed: int = -1) -> Optimum:
             point[axis] = values[at]
         return here, slope
 
-    options = {"ftol": 1e-10 if fixed < 0 else 1e-8, "gtol": 1e-3, "maxfun": 200}
+    options = {"ftol": 1e-10 if precisely else 1e-8, "gtol": 1e-3, "maxfun": 200}
     found: Any = minimize(
         with_slope, start[moving], jac=True, method="L-BFGS-B", bounds=[(0, 1)] * len(moving),
         options=options,
@@ -108,7 +131,10 @@ def _settled(cost: Cost, best: Optimum, start: Point) -> Optimum:
 
 
 class _Profile:
-    def __init__(self, cost: Cost, best: Optimum, dispersion: float) -> None:
+    def __init__(
+        self, cost: Cost, best: Optimum, dispersion: float, stepwise: Sequence[int]
+    ) -> None:
+        self.stepwise = stepwise
         self.cost, self.best, self.lowest, self.dispersion = cost, best, best, dispersion
 
     def end(self, axis: int, bound: float) -> float:
@@ -142,9 +168,10 @@ class _Profile:
         # Where a log scale flattens out, the search could not find its way back from the edge.
         eased = np.clip(start, 0.1, 0.95)
         eased[axis] = place
-        found = _descend(self.cost, start, axis)
+        found = _descend(self.cost, start, self.stepwise, axis)
         if self._rise(found) >= Z95 - _CLOSE_ENOUGH and (eased != start).any():
-            found = min(found, _descend(self.cost, eased, axis), key=lambda other: other.cost)
+            again = _descend(self.cost, eased, self.stepwise, axis)
+            found = min(found, again, key=lambda other: other.cost)
         if found.cost < self.lowest.cost:
             self.lowest = found
         return found, self._rise(found)

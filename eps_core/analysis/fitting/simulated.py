@@ -1,108 +1,53 @@
-"""The likelihood of summaries, by simulation with common random numbers.
-
-Every simulation uses the same seed, so that predictions differ by their parameters alone. Even
-so they move in small steps, which would trap a search. So a smooth surface is laid through them,
-the search runs on that, and more are simulated wherever the data's likelihood is high. One
-surface serves all the people of a group.
-"""
+"""The likelihood of summaries, by simulation. One surface serves all the people of a group."""
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.interpolate import RBFInterpolator
-from scipy.special import expit, logit
 
 from eps_core.analysis.fitting.evidence import Pulse
-from eps_core.analysis.fitting.search import Point, spread
+from eps_core.analysis.fitting.search import Point
 from eps_core.analysis.fitting.space import Space
+from eps_core.analysis.fitting.surface import Surface
 from eps_core.base.jobs import finish
+from eps_core.base.parameter import Settings
 from eps_core.base.problems import InputError
-from eps_core.equivalence.design.experiment import Experiment, Group
+from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.engine.protocol import compile_protocol
 from eps_core.equivalence.engine.scores import Row
 from eps_core.equivalence.results.simulation import simulate
 
-ROUNDS = 3
-_FIRST_POINTS = 24  # times the number of parameters to the power of 1.5
-_MORE_POINTS = 12  # in each round, for each parameter
-_CANDIDATES = 4000
-_PLAUSIBLE = 4.0  # log-likelihood below the best, which takes in the whole 95% interval
 
-
-class Surface:
-    """The mean share correct in each of a group's test relations, anywhere in a Space."""
+class ScoreSurface(Surface):
+    """The mean share correct in each of a group's test relations."""
 
     def __init__(
         self, experiment: Experiment, group: int, space: Space, jobs: int | None, pulse: Pulse
     ) -> None:
-        self.space, self.pulse, self._jobs = space, pulse, jobs
-        phases = experiment.phases_of(group)
-        alone = Group(meaningful=experiment.groups[group].meaningful)
-        self._experiment = replace(experiment, phases=phases, groups=(alone,))
+        super().__init__(space, experiment.participants, pulse)
+        self._jobs = jobs
+        alone = replace(experiment.groups[group], model={})
+        self._experiment = replace(experiment, groups=(alone,))
         self.rows = compile_protocol(self._experiment, 0).scores.rows
         if not self.rows:
             raise InputError("The experiment has no test to compare these scores with. Add one.")
         self.chance = np.array([row.chance for row in self.rows])
-        self._known: dict[tuple[float, ...], tuple[Point, float]] = {}
-        self._smooth: Any = None
 
-    def simulated(self, point: Point) -> tuple[Point, float]:
-        """The shares, and the share of participants who mastered training."""
-        key = tuple(point.tolist())
-        if key not in self._known:
-            run = simulate(replace(self._experiment, model=self.space.settings(key)), self._jobs)
-            group = finish(run, lambda _: self.pulse()).groups[0]
-            mean, _, n = np.array([group.score(row) for row in range(len(self.rows))]).T
-            # One imagined guesser keeps this off 0 and 1, and defined when nobody is tested.
-            shares = (np.nan_to_num(mean) * n + self.chance) / (n + 1)
-            self._known[key] = shares, group.mastered.share
-        return self._known[key]
-
-    def smooth(self, points: Point) -> Point:
-        least = 0.1 / self._experiment.participants
-        return np.asarray(np.clip(expit(self._smooth(points)), least, 1 - least))
-
-    def first_points(self) -> Point:
-        size = len(self.space.axes)
-        inner = spread(int(_FIRST_POINTS * size**1.5), size)
-        # Stretched and clipped, so that some lie on the bounds.
-        return np.vstack([self.space.start, np.clip(1.2 * inner - 0.1, 0, 1)])
-
-    def more_points(self, evidence: "list[SummaryEvidence]", turn: int) -> Point:
-        """Where someone's likelihood is high, as far as can be from what is simulated already."""
-        size = len(self.space.axes)
-        known = np.array(list(self._known))
-        wide = 1.1 * spread(_CANDIDATES, size, (turn + 1) * _CANDIDATES) - 0.05
-        around = known[-_MORE_POINTS * size :].repeat(40, axis=0)
-        around += 0.3 / (turn + 1) * (spread(len(around), size) - 0.5)
-        candidates = np.clip(np.vstack([wide, around]), 0, 1)
-        shares, wanted = self.smooth(candidates), np.zeros(len(candidates), bool)
-        for each in evidence:
-            self.pulse()
-            costs = each.costs(shares)
-            wanted |= costs <= max(costs.min() + _PLAUSIBLE, np.partition(costs, 30)[30])
-        candidates = candidates[wanted]
-        gaps = np.full(len(candidates), np.inf)
-        chosen: list[Point] = []
-        for point in known:
-            gaps = np.minimum(gaps, ((candidates - point) ** 2).sum(axis=1))
-        while len(chosen) < _MORE_POINTS * size and gaps.max() > 1e-5:
-            chosen.append(candidates[gaps.argmax()])
-            gaps = np.minimum(gaps, ((candidates - chosen[-1]) ** 2).sum(axis=1))
-        return np.array(chosen).reshape(-1, size)
-
-    def lay(self) -> None:
-        shares = np.array([shares for shares, _ in self._known.values()])
-        self._smooth = RBFInterpolator(np.array(list(self._known)), logit(shares), smoothing=1e-4)
+    def measure(self, settings: Settings) -> tuple[Point, float]:
+        run = simulate(replace(self._experiment, model=settings), self._jobs)
+        group = finish(run, lambda _: self.pulse()).groups[0]
+        mean, _, n = np.array([group.score(row) for row in range(len(self.rows))]).T
+        # One imagined guesser keeps this off 0 and 1, and defined when nobody is tested.
+        return (np.nan_to_num(mean) * n + self.chance) / (n + 1), group.mastered.share
 
 
 class SummaryEvidence:
     """Each score counts as so many trials, each correct with the model's mean probability."""
 
-    def __init__(self, scores: pd.DataFrame, surface: Surface, names: list[str]) -> None:
+    def __init__(self, scores: pd.DataFrame, surface: ScoreSurface, names: list[str]) -> None:
         self._surface = surface
+        self.stepwise: list[int] = []  # the surface is smooth
         rows = surface.rows
         keys = ["name", "relation", "type", "nodes"]
         cell_of = scores.groupby(keys, sort=False, dropna=False).ngroup().to_numpy()

@@ -1,6 +1,5 @@
 """Which variant of the model describes the data best, by AIC and BIC."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 
 from eps_core.analysis.fitting.fit import EACH_PERSON, FitOptions, fit, why_simulated
 from eps_core.analysis.fitting.results import Fit
-from eps_core.analysis.fitting.space import fittable, free_keys, why_idle
+from eps_core.analysis.fitting.space import Free, fittable, free_keys, why_idle
 from eps_core.base.jobs import Job, part
 from eps_core.base.parameter import Settings
 from eps_core.equivalence.design.experiment import Experiment
@@ -43,7 +42,7 @@ class Ranking:
 def compare(
     experiment: Experiment,
     data: HumanData,
-    free: str | Iterable[str],
+    free: Free,
     options: FitOptions = EACH_PERSON,
 ) -> Job[Ranking]:
     """Fit each variant of each model, starting from the experiment's settings for that model.
@@ -88,4 +87,6 @@ def _free_in(changed: Settings, variant: Variant, settings: Settings, keys: list
         jobs = {own.roles[key] for key in keys if key in own.roles}
         wanted = {*model.scale, *(key for key, job in model.roles.items() if job in jobs)}
     rows = [row for row in fittable(changed) if row.key in wanted]
-    return [row.key for row in rows if not why_idle(row, changed)] or [row.key for row in rows]
+    return [row.key for row in rows if not why_idle(row, changed, wanted)] or [
+        row.key for row in rows
+    ]

@@ -60,6 +60,8 @@ class Model:
     # A problem's field lists the keys that it is about.
     check: Callable[[Settings, Procedure], Iterable[Problem]] = lambda settings, procedure: ()
     roles: Mapping[str, str] = field(default_factory=dict)  # key → its job, to match other models'
+    # What a fit frees to tell people who form classes from the rest, if not `scale` and `roles`.
+    usual_free: Callable[[Settings], tuple[str, ...]] = lambda settings: ()
     reading: Reading | None = None
     has_likelihood: bool = True
     has_transitions: bool = True  # its weights give the chance of a step from clip to clip

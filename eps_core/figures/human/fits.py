@@ -1,4 +1,4 @@
-"""Charts of a fit: observed against predicted, the estimates, and the variants compared."""
+"""Charts of a fit: observed against predicted, the estimates, yields, and variants."""
 
 import math
 from collections.abc import Mapping
@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator, PercentFormatter
 from pandas import DataFrame
 
+from eps_core.base.intervals import wilson
 from eps_core.base.numbers import show_number
 from eps_core.base.parameter import Parameter
+from eps_core.base.wording import percent
 from eps_core.equivalence.design.relations import TYPES
 from eps_core.figures import marks
 from eps_core.figures.chart import Chart
@@ -120,7 +122,9 @@ def estimates_chart(
             else:
                 axes.locator_params(axis="x", nbins=3)
             axes.xaxis.set_major_formatter(FuncFormatter(partial(_tick, floor)))
-            axes.set_xlabel(parameter.label if len(parameters) < 5 else parameter.symbol)
+            axes.set_xlabel(
+                parameter.label if len(parameters) < 5 else parameter.symbol or parameter.name
+            )
             axes.grid(axis="x")
         panels[0].set_ylim(len(people) - 0.5, -0.5)
         step = math.ceil(len(people) / _MOST_NAMES)
@@ -136,6 +140,42 @@ def estimates_chart(
 
 def _tick(floor: float, number: float, _place: object) -> str:
     return "≤" * math.isclose(number, floor) + show_number(number)
+
+
+def yields_chart(table: DataFrame, name: str, title: str) -> Chart:
+    """For each `group`: `formed` of `n` with its interval, and the yields `before` and `fitted`."""
+    counts = table[["formed", "n"]].to_numpy().tolist()
+    low, high = zip(*(wilson(formed, n) for formed, n in counts), strict=True)
+    series = {
+        "Before the fit": (numbers(table, "before"), 1),
+        "Fitted (not a prediction)": (numbers(table, "fitted"), 0),
+    }
+    x = np.arange(len(table))
+
+    def draw(figure: Figure, style: Style) -> None:
+        axes, keys = figure.subplots(), []
+        for shift, (label, (shares, colour)) in zip((-0.26, 0), series.items(), strict=True):
+            bars = axes.bar(x + shift, shares, 0.24, **style.bar(colour))
+            if len(x) <= _MOST_NAMES / 5:
+                shown = [percent(share, 0) for share in shares]
+                axes.bar_label(bars, shown, padding=2, size=0.92 * style.font_size)
+            keys.append(marks.patch_key(label, **style.bar(colour)))
+        look = common.marker_look("o", 0.7 * style.font_size, style.paper, style.ink)
+        marks.intervals(axes, x + 0.26, low, high, 0.06, style)
+        axes.plot(x + 0.26, [k / n for k, n in counts], **look, zorder=4, clip_on=False)
+        room = int(common.plot_width(figure, style) / max(len(x), 2) / (0.6 * style.font_size))
+        names = [marks.shorten(group, max(room, 4)) for group in texts(table, "group")]
+        axes.set_xticks(
+            x, [f"{g}\n{k:,} of {n:,}" for g, (k, n) in zip(names, counts, strict=True)]
+        )
+        margin = 1 if len(x) == 1 else 0.6
+        axes.set(xlim=(-margin, len(x) - 1 + margin), ylabel="Formed classes")
+        common.share_axis(axes, 1.08)
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        observed = [marks.line_key("Observed", **look), common.interval_key(style)]
+        common.add_legend(figure, keys, observed, style)
+
+    return Chart(name, title, table, draw)
 
 
 def variants_chart(table: DataFrame, name: str, title: str) -> Chart:

@@ -12,25 +12,9 @@ from eps_core.analysis.fitting.variants import compare
 from eps_core.base.intervals import Z95
 from eps_core.base.jobs import finish
 from eps_core.base.problems import InputError
-from eps_core.equivalence.engine.trial_log import trial_batches
 from eps_core.files.experiment.examples import load_example
-from eps_core.files.tables.tables_out import write_csv
-from eps_core.human.loading import import_data
 
 PROTOCOL = load_example("fig2a")
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(source):
-        path = tmp_path / "data.csv"
-        if isinstance(source, str):
-            path.write_text(source)
-        else:
-            write_csv((rows for _, rows in trial_batches(source)), path)
-        return finish(import_data(path))
-
-    return read
 
 
 def test_profile_intervals_of_a_correlated_normal_are_the_textbook_ones():
@@ -53,6 +37,17 @@ def test_several_starts_escape_a_local_optimum():
         return min(200 * (point[0] - 0.1) ** 2 + 5, 200 * (point[0] - 0.8) ** 2)
 
     assert best_point(cost, [0.1]).point[0] == pytest.approx(0.8, abs=1e-3)
+
+
+def test_an_axis_that_acts_in_steps_is_scanned():
+    """The one good step is too narrow for any start to fall on it, and has no slope."""
+
+    def cost(point):
+        return 50 * (point[0] - 0.3) ** 2 + 10 * (not 0.86 < point[1] < 0.89)
+
+    best, [_, interval] = with_intervals(cost, best_point(cost, [0, 0], [1]), [0, 0], 1, [1])
+    assert best.point[0] == pytest.approx(0.3, abs=1e-3)
+    assert interval == pytest.approx((0.86, 0.89), abs=1e-3)
 
 
 def test_a_likelihood_worked_by_hand(read):

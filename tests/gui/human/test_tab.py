@@ -5,8 +5,11 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit
 
+from eps_core.equivalence.design.experiment import Group
+from eps_core.equivalence.design.templates import new_experiment
 from eps_core.equivalence.engine.trial_log import trial_batches
 from eps_core.files.experiment.examples import load_example
+from eps_core.files.experiment.populations import who_takes_part, with_population
 from eps_core.files.tables.tables_out import write_csv
 from eps_core.human.importing.mapping import read_mapping
 
@@ -124,7 +127,7 @@ def test_fit_load_compare_and_export(window, tab, log, tmp_path, answers, click,
     page = tab.page("fit")
     assert not page.form.boxes["beta"].isEnabled()
     click(page.form.fit_button)
-    assert len(page.table.table) == 4 * 3
+    assert len(page.table.table) == 4 * 4
     for view in ("scatter", "course", "estimates"):
         click(page.view.buttons[view])
         assert page.chart.chart is not None
@@ -155,6 +158,74 @@ def test_fit_load_compare_and_export(window, tab, log, tmp_path, answers, click,
         click(step)
         shown = [c for kind in kinds for c in tab.findChildren(kind) if c.isVisible()]
         assert all(c.accessibleName() for c in shown if c.focusPolicy() != Qt.FocusPolicy.NoFocus)
+
+
+def test_a_pooled_fit_leads_to_people_like_mine_in_one_click_and_one_undo_step(
+    window, tab, log, click, idle
+):
+    document = window.workspace.document
+    before = document.experiment
+    tab.session.open([log])
+    idle()
+    click(tab.steps.buttons["fit"])
+    page = tab.page("fit")
+    assert not page.people_button.isVisible()
+    click(page.form.scope.buttons[True])
+    click(page.form.fit_button)
+    assert "of 4 observed" in page.formed.text() and "not a prediction" in page.formed.text()
+    click(page.people_button)
+    assert not page.fit.pooled and who_takes_part(document.experiment).people == 4
+    assert window.workspace.results.groups[0].formed.share == page.yields.table["fitted"][0]
+    assert "stale" not in {problem.code for problem in page.messages.problems}
+    document.undo_stack.undo()
+    assert document.experiment == before
+    document.edit(replace(before, phases=before.phases[:-1]), "Another design")
+    idle()
+    assert "other-design" in {problem.code for problem in page.messages.problems}
+
+
+def test_the_ticks_follow_who_takes_part_and_rare_settings_are_folded(
+    window, tab, log, click, idle
+):
+    document = window.workspace.document
+    tab.session.open([log])
+    idle()
+    click(tab.steps.buttons["fit"])
+    form = tab.page("fit").form
+    assert not form.boxes["strain"].isVisible() and not form.boxes["backward"].isEnabled()
+    form.boxes["strain"].setChecked(True)
+    assert form.boxes["backward"].isEnabled()
+    document.edit(with_population(document.experiment, "adults"), "Adults")
+    idle()
+    assert "strain" in form.free and "k2" not in form.free and form.boxes["strain"].isVisible()
+
+
+def test_typed_yields_need_no_data(window, tab, click, idle, qtbot):
+    document = window.workspace.document
+    before = replace(new_experiment(), groups=(Group("<b>One"), Group("Two")))
+    document.load(before)
+    click(tab.yields_button)
+    page = tab.page("yields")
+    assert not page.fit_button.isEnabled()
+    qtbot.keyClicks(page.fields["Two"], "12 of 3")
+    click(page.fit_button)
+    assert "more than everyone" in page.messages.text()
+    page.fields["Two"].setText("3 of 12")
+    page.fit_button.click()
+    window.workspace.runner.stop()
+    idle()
+    assert page.fit is None
+    click(page.fit_button)
+    assert page.chart.chart is not None and "95%" in page.outcome.text()
+    click(page.use_button)
+    assert window.workspace.results.groups[1].formed.share == page.fit.yields["fitted"][0]
+    assert "stale" not in {problem.code for problem in page.messages.problems}
+    document.undo_stack.undo()
+    assert document.experiment == before
+    page.fields["Two"].setText("4 of 12")
+    assert "stale" in {problem.code for problem in page.messages.problems}
+    click(page.back_button)
+    assert tab.first_button.isVisible()
 
 
 def test_a_stopped_fit_or_one_for_closed_data_never_lands(window, tab, log, click, idle):

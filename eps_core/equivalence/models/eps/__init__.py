@@ -87,7 +87,7 @@ _PARAMETERS = (
     _ours("rehearsal", "", "Learning in tests",
           "Each time that a relation is worked out without feedback, it comes this much nearer to "
           "being direct: at 0.25 it takes four times. Raising it speeds delayed emergence."
-          + _OURS),
+          + _OURS, stepwise=True),
 )  # fmt: skip
 
 
@@ -136,6 +136,11 @@ def _has_steps(settings: Settings) -> bool:
     )
 
 
+def _usual_free(settings: Settings) -> tuple[str, ...]:
+    pace = "beta" if settings["policy"] == "softmax" else "k1"
+    return ("strain", pace) if settings["strain"] else ("gamma", pace, "k2", "theta")
+
+
 def _variants(settings: Settings) -> Iterator[Variant]:
     """Each policy under the present derivation, and each derivation under the present policy."""
     own = next(name for name, keys in _POLICIES.items() if keys.items() <= settings.items())
@@ -160,6 +165,7 @@ MODEL = Model(
     methods=_methods,
     check=_check,
     roles={"gamma": "forgetting", "k2": "symmetry", "theta": "derivation"},
+    usual_free=_usual_free,
     reading=Reading(
         "steps", "Expected steps", "Expected number of steps",
         "Steps from the sample to a comparison, by the random walk or else along the chain. They "

@@ -1,0 +1,148 @@
+"""People like mine: fitted people as a population, and its yield beside the one observed."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import pandas as pd
+
+from eps_core.analysis.fitting.results import Fit
+from eps_core.analysis.fitting.running import simulate_people
+from eps_core.base.jobs import Job, part
+from eps_core.base.parameter import PerPerson, Settings, number
+from eps_core.base.problems import InputError, Problem
+from eps_core.base.wording import percent
+from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.design.phase import Phase
+from eps_core.equivalence.models.table import CHOICE, model_of
+from eps_core.files.experiment.populations import with_people
+from eps_core.human.data import HumanData, group_in
+from eps_core.human.importing.findings import some
+
+SIMULATED = 1000
+_OTHER_DESIGN = (
+    "The fitted yield is of the open experiment, which {}. "
+    "Open or design the one that these people took."
+)
+_POOLED = (
+    "A pooled fit describes the average person, and says nothing of how people differ. "
+    "To simulate people like yours, fit each person."
+)
+
+
+class Yields(NamedTuple):
+    table: pd.DataFrame  # group, formed, n, fitted
+    notes: tuple[Problem, ...]
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"fitted-yields": self.table} if len(self.table) else {}
+
+    def sentence(self) -> str:
+        parts = [
+            f"{row.group}: "
+            * (len(self.table) > 1)
+            + f"{row.formed:,} of {row.n:,} observed ({percent(row.formed / row.n, 0)}), "
+            f"{percent(row.fitted, 0)} fitted"
+            for row in self.table.itertuples()
+        ]
+        return f"Formed classes: {'; '.join(parts)}. This is a fit, not a prediction." * bool(parts)
+
+
+def people_like_mine(fit: Fit, experiment: Experiment) -> Experiment:
+    """A group takes the people of its own name.
+
+    One that has none takes everyone who was fitted under the same settings as it has, so that
+    they can be tried on the other conditions. Any other group stays as it is.
+    """
+    if fit.pooled:
+        raise InputError(_POOLED)
+    names = [unit.who.group.casefold() for unit in fit.units]
+    homes = [experiment.settings(group_in(experiment, name)) for name in names]
+    people = {}
+    for at, group in enumerate(experiment.groups):
+        own = [unit for unit, name in enumerate(names) if name == group.name.casefold()]
+        alike = [unit for unit, home in enumerate(homes) if home == experiment.settings(at)]
+        if units := own or alike:
+            people[at] = _together(fit, units)
+    return with_groups(experiment, people)
+
+
+def with_groups(experiment: Experiment, people: Mapping[int, Settings]) -> Experiment:
+    """These groups with these settings. What all groups then have in common is shared."""
+    wanted = [people.get(at) or experiment.settings(at) for at in range(len(experiment.groups))]
+    first, shared = wanted[0], experiment.settings()
+    if all(each[CHOICE.key] == first[CHOICE.key] for each in wanted):
+        common = shared if shared[CHOICE.key] == first[CHOICE.key] else {}
+        common |= {key: v for key, v in first.items() if all(each[key] == v for each in wanted)}
+        defaults = {row.key: row.default for row in model_of(first).parameters}
+        experiment = with_people(
+            experiment, {k: v for k, v in common.items() if v != defaults.get(k)}
+        )
+    for at, settings in enumerate(wanted):
+        if experiment.settings(at) != settings:
+            experiment = with_people(experiment, settings, at)
+    return experiment
+
+
+def fitted_yields(
+    fit: Fit, data: HumanData, experiment: Experiment, jobs: int | None = None
+) -> Job[Yields]:
+    """Each group of the data, beside its fitted people in the experiment's design.
+
+    Both are judged by the experiment's criterion, if its tests agree on one.
+    """
+    rows, notes = [], []
+    for index, name in enumerate(data.groups):
+        units = [at for at, unit in enumerate(fit.units) if unit.who.group == name]
+        group = group_in(experiment, name)
+        phases = experiment.phases_of(group)
+        criteria = {p.criterion for p in phases if p.type == "test" and p.criterion is not None}
+        if not (units and criteria):
+            continue
+        criterion = min(criteria) if len(criteria) == 1 else data.criterion
+        people = replace(data, criterion=criterion).participants()
+        people = people[people["group"] == name].dropna(subset="formed")
+        if not fit.pooled:
+            people = people[people["participant"].isin([fit.units[at].who.name for at in units])]
+        if people.empty:
+            continue
+        settings = fit.settings_of(units[0]) if fit.pooled else _together(fit, units)
+        job = simulate_people(experiment, group, settings, SIMULATED, jobs)
+        run = yield from part(job, index / len(data.groups), (index + 1) / len(data.groups))
+        assert run.formed is not None
+        rows.append((name, int(people["formed"].sum()), len(people), run.formed.share))
+        if difference := _difference(data, name, phases):
+            notes.append(Problem("other-design", _OTHER_DESIGN.format(difference), (), "warning"))
+        if len(criteria) > 1 or criterion != data.criterion:
+            by = "the experiment's criterion of " * (len(criteria) == 1) + percent(criterion)
+            message = f"The observed yield is judged at {by} in every test."
+            notes.append(Problem("criterion", message, severity="note"))
+    if rows and fit.pooled:
+        notes.append(Problem("pooled", _POOLED, severity="note"))
+    table = pd.DataFrame(rows, columns=["group", "formed", "n", "fitted"])
+    return Yields(table, tuple(dict.fromkeys(notes)))
+
+
+def _together(fit: Fit, units: list[int]) -> Settings:
+    """Their estimates person by person, and the other settings as the fit had them."""
+    each = [fit.settings_of(unit) for unit in units]
+    together = each[0].copy()
+    for key in together.keys() & set(fit.free):
+        if len(set(values := [number(settings[key]) for settings in each])) > 1:
+            together[key] = PerPerson(tuple(values))
+    return together
+
+
+def _difference(data: HumanData, name: str, phases: tuple[Phase, ...]) -> str:
+    """How a log's relations differ from the experiment's. Empty if they do not."""
+    if data.trials is None:
+        return ""
+    trials = data.trials[data.trials["group"] == name]
+    for kind in ("train", "test"):
+        theirs = set(trials.loc[trials["phase_type"] == kind, "relation"].unique())
+        ours = {str(each) for phase in phases if phase.type == kind for each in phase.relations}
+        if theirs - ours:
+            return f"does not {kind} {some(sorted(theirs - ours))}"
+        if theirs and ours - theirs:
+            return f"also {kind}s {some(sorted(ours - theirs))}"
+    return ""
