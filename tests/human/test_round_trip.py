@@ -66,8 +66,8 @@ def test_imported_trials_give_the_simulations_tables(tmp_path, name):
 def test_an_imported_person_drives_the_model_as_their_simulation_did(tmp_path, name):
     experiment, _, data = exported(name, tmp_path, participants=1)
     for group, person in enumerate(data.people):
-        settings = experiment.settings(group)
-        original = replay(experiment, 1, group).script
+        played = replay(experiment, 1, group)
+        settings, original = played.settings, played.script
         imported = script_for(data, person, experiment)
         assert Likelihood(imported)(settings) == pytest.approx(Likelihood(original)(settings))
 

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import differential_evolution, minimize
 
 from eps_core.base.arrays import Array
 from eps_core.base.intervals import Z95
@@ -50,6 +50,9 @@ def best_point(cost: Cost, start: Sequence[float], stepwise: Sequence[int] = ())
     for point in sorted(spread(_SCREENED * len(first), len(first)), key=cost):
         if len(starts) < STARTS and all(abs(point - other).max() > 0.15 for other in starts[1:]):
             starts.append(point)
+    if stepwise:  # its steps shift with the other parameters, so slopes lead to ledges
+        cube = [(0, 1)] * len(first)
+        starts.append(differential_evolution(cost, cube, maxiter=40, tol=0, polish=False, seed=0).x)
     best = min((_descend(cost, point, stepwise) for point in starts), key=lambda found: found.cost)
     return _settled(cost, best, first)
 

@@ -89,7 +89,7 @@ class YieldSurface(Surface):
         freedom = len(share) - len(point)
         scatter = max(1.0, squares / freedom) if freedom else 1.0
         if self.only_bounds:  # the limit is where such a result has one chance in twenty
-            scatter = math.log(20) / (Z95**2 / 2)
+            scatter = max(math.log(20) - self.cost(point), math.log(2)) / (Z95**2 / 2)
         return float(scatter * (1 + self.people.max() / self._participants))
 
     def _nearest_likely(self, best: Point) -> Point:

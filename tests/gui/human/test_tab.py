@@ -135,7 +135,7 @@ def test_fit_load_compare_and_export(window, tab, log, tmp_path, answers, click,
     click(page.load_button)
     assert document.experiment.settings()["k1"] == pytest.approx(estimate, rel=1e-3)
     assert "stale" not in {problem.code for problem in page.messages.problems}
-    document.edit(document.experiment.with_setting("k2", 0.1), "K2")
+    document.edit(document.experiment.with_setting("k3", 0.1), "K3")
     assert "stale" in {problem.code for problem in page.messages.problems}
 
     click(page.form.scope.buttons[True])

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from eps_core.analysis.forecast import predicts_yields
 from eps_core.base.jobs import finish
 from eps_core.base.wording import percent
 from eps_core.equivalence.design.experiment import Experiment
@@ -43,7 +44,8 @@ def log_of(results):
 def test_each_example_opens_on_its_own_grouping_and_has_distinct_file_names(name):
     results = run(name, 3)
     charts = finish(catalogue.charts(results))
-    assert charts[0].title.endswith(f"by {contents.GROUPINGS[results.experiment.grouping]}")
+    bars = charts[1] if predicts_yields(results.experiment) else charts[0]  # after the dots
+    assert bars.title.endswith(f"by {contents.GROUPINGS[results.experiment.grouping]}")
     assert len({chart.name for chart in charts}) == len(charts)
 
 
