@@ -14,10 +14,12 @@ from string import ascii_uppercase
 from benchmarks.harness import Figure, median_seconds, report
 from eps_core.base.jobs import finish
 from eps_core.cli.main import main
-from eps_core.equivalence.design.experiment import Experiment
+from eps_core.equivalence.design.experiment import Experiment, Template
+from eps_core.equivalence.design.templates import new_experiment
 from eps_core.equivalence.engine import protocol
 from eps_core.equivalence.results.simulation import simulate
 from eps_core.files.experiment.examples import load_example
+from eps_core.files.experiment.populations import with_population
 from tests.reference.procedure import Dice, final_probability, run_participant
 from tests.reference.protocols import experiment, phase
 
@@ -105,6 +107,10 @@ def measure() -> list[Figure]:
             f"{authors / seconds:,.0f}× the authors' program; {plain / seconds:,.0f}× the reference"
         )
         figures.append(Figure(f"`{name}`, CPU per 1,000", seconds, "s", target, note=note))
+
+    study = with_population(new_experiment(Template(members=5, thinning=True)), "adults")
+    name, note = "1,000 typical adults, CPU", "simulating a 3 × 5 linear series, with thinning"
+    figures.append(Figure(name, cpu_seconds(study, 15), "s", 0.3, note=note))
 
     fixed = cli_seconds("fig2c", 1)
     further = (cli_seconds("fig2c", 10_001, 7) - fixed) / 10

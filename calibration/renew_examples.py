@@ -1,11 +1,14 @@
-"""Give the examples in which Typical adults take part the settings of the present calibration."""
+"""Copy the settings of Typical adults into the examples in which they take part."""
 
-import eps_core
+import re
+
 from eps_core.base.resources import resource
 
 EXAMPLES = ("human-ayres-pereira-2019", "human-fields-2012", "meaningful-stimuli")
+_MODEL = re.compile(r"^\[model\]\n(?:.+\n)+", re.MULTILINE)
 
 if __name__ == "__main__":
+    [adults] = _MODEL.findall(resource("populations", "adults.toml").read_text(encoding="utf-8"))
     for name in EXAMPLES:
         path = resource("examples", f"{name}.toml")
-        eps_core.load(path).change(population="adults").save(path)
+        path.write_text(_MODEL.sub(adults, path.read_text(encoding="utf-8")), encoding="utf-8")

@@ -76,7 +76,7 @@ def fit(groups: Sequence[PublishedGroup], participants: int = PARTICIPANTS) -> F
     def slopes(point: Array) -> Array:
         steps = _STEP * np.diag([1, 0.4, 1, 2, 1])  # by how much each number moves the yields
         sides = [residuals(*point + step) - residuals(*point) for step in steps]
-        return np.column_stack(sides) / steps.diagonal()
+        return np.asarray(np.column_stack(sides) / steps.diagonal())
 
     best = least_squares(lambda x: residuals(*x), _START, slopes, ftol=1e-3, xtol=1e-2)
     return Fit(settings_at(best.x), float((best.fun[: len(groups)] ** 2).sum()))

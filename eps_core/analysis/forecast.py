@@ -9,7 +9,7 @@ from eps_core.base.problems import Problem
 from eps_core.base.wording import counted, listed
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.files.experiment.populations import Who, who_takes_part
-from eps_core.human.studies import published_groups
+from eps_core.human.published import published_yields
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -97,15 +97,16 @@ def notes(results: "Results") -> list[object]:
 def trust(experiment: Experiment, groups: Sequence[int]) -> str:
     """Whose yields these are, and how far off they may be."""
     named: dict[str, list[str]] = {}
+    calibrated = any(found.calibrated for found in published_yields(experiment))
     for at in groups:
-        sentence = _trust(who_takes_part(experiment, at), experiment.citation)
+        sentence = _trust(who_takes_part(experiment, at), calibrated)
         named.setdefault(sentence, []).append(experiment.groups[at].name)
     if len(named) == 1:
         return next(iter(named))
     return " ".join(f"{_few(names)}: {sentence}" for sentence, names in named.items())
 
 
-def _trust(who: Who, citation: str) -> str:
+def _trust(who: Who, calibrated: bool) -> str:
     if who.kind == "fitted":
         return (
             f"Fitted to {counted(who.people, 'participant')} of yours. For the design that they "
@@ -118,7 +119,7 @@ def _trust(who: Who, citation: str) -> str:
     if who.kind == "adjusted":
         return f"{own} You have changed it, so its usual error of {points} may not hold."
     error = f"For published studies that it was not fitted to, it was off by {points} on average."
-    if any(group.citation == citation for group in published_groups()):
+    if calibrated:
         return f"{own} It was fitted to this study, so this is no prediction. {error}"
     return f"{own} {error}"
 

@@ -27,6 +27,7 @@ class HumanYield(NamedTuple):
     participants: int | None
     citation: str
     note: str
+    calibrated: bool = False  # Typical adults was fitted to it
 
     @property
     def text(self) -> str:
@@ -69,8 +70,8 @@ def published_yields(experiment: Experiment) -> list[HumanYield]:
             if _design(experiment, index) in designs and (given := groups.get(group.name)):
                 formed, people = given.get("formed"), given.get("participants")
                 share = formed / people if people else float(given["share"])
-                note = given.get("note", "")
-                found.append(HumanYield(group.name, share, formed, people, study.citation, note))
+                about = study.citation, given.get("note", ""), "calibrated" in given
+                found.append(HumanYield(group.name, share, formed, people, *about))
     return found
 
 
@@ -84,7 +85,8 @@ def _groups_of(study: str) -> list[PublishedGroup]:
 
 
 def _counts(study: str) -> dict[str, dict[str, int]]:
-    return {g.name: {"formed": g.formed, "participants": g.n} for g in _groups_of(study)}
+    groups = _groups_of(study)
+    return {g.name: {"formed": g.formed, "participants": g.n, "calibrated": True} for g in groups}
 
 
 @functools.lru_cache(maxsize=16)

@@ -56,6 +56,7 @@ class Headline(QWidget):
         super().__init__()
         self.cards = [Card() for _ in range(_MOST_CARDS)]
         self.table = TableView(workspace, "Summary of each group")
+        self.table.horizontalScrollBar().rangeChanged.connect(self._fit_table)
         self._row = row(*self.cards, self.table, on=self, gap=GAP)
         self.show_summary(None)
 
@@ -76,6 +77,12 @@ class Headline(QWidget):
         tips = {name: _TIPS.get(name, _STUDY_TIP) for name in said.measures}
         self.table.set_table(said.table(), tips=tips)
         self.table.resizeColumnsToContents()
-        each = self.table.verticalHeader().defaultSectionSize()
-        heading = self.table.horizontalHeader().sizeHint().height()
-        self.table.setFixedHeight(heading + int(each * min(len(said.lines), _MOST_ROWS)) + 4)
+        self._fit_table()
+
+    def _fit_table(self) -> None:
+        table, bar = self.table, self.table.horizontalScrollBar()
+        count = table.model().rowCount()
+        rows = table.verticalHeader().defaultSectionSize() * min(count, _MOST_ROWS)
+        heading = table.horizontalHeader().sizeHint().height()
+        scroller = bar.sizeHint().height() if bar.maximum() else 0
+        table.setFixedHeight(heading + int(rows) + scroller + 4)

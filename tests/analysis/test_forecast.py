@@ -55,6 +55,7 @@ def test_only_the_population_as_shipped_has_the_scorecards_error():
 
 def test_a_study_of_the_calibration_is_not_called_a_prediction():
     assert "fitted to this study" in forecast.trust(study_with_adults("Fields2012"), [0, 1])
+    assert "fitted to this study" in forecast.trust(load_example("human-fields-2012"), [0, 1])
     assert "fitted to this study" not in forecast.trust(STANDARD, [0])
 
 

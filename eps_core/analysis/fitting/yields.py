@@ -25,7 +25,7 @@ from eps_core.analysis.fitting.space import (
 from eps_core.analysis.fitting.yield_surface import Typed, YieldSurface
 from eps_core.base.jobs import Job, Progress
 from eps_core.base.numbers import parse_yield, show_number
-from eps_core.base.parameter import Parameter
+from eps_core.base.parameter import Parameter, Settings
 from eps_core.base.problems import InputError, Problem, refuse_errors
 from eps_core.base.wording import counted, listed, percent
 from eps_core.equivalence.design.experiment import Experiment
@@ -155,7 +155,9 @@ class _YieldFitter(Fitter[YieldFit]):
             whose = "the experiment" if len(replaced) == len(everyone) else self._names(replaced)
             self.note(f"The people of {whose} were all alike, so the fit started from "
                       f"{population(DEFAULT).title} instead.", "note", "start")  # fmt: skip
-        people, estimates, yields, parameters = {}, [], {}, {}
+        people: dict[int, Settings] = {}
+        yields: dict[int, tuple[float, float]] = {}
+        estimates, parameters = [], {}
         kinds, sized = self._kinds_of_people(), replace(start, participants=self.count)
         for index, (space, groups) in enumerate(kinds):
             typed = {at: self.typed[at] for at in groups if at in self.typed}

@@ -47,7 +47,7 @@ def effects(
     """A difference counts only if it is over twice its standard error."""
     studies, found = _studies(), []
     for at, study in enumerate(studies):
-        groups = []
+        groups: list[GroupResults] = []
         for design in study.designs:
             job = simulate(replace(design, model=settings, participants=participants), jobs)
             start = at + len(groups) / len(study.designs)

@@ -195,6 +195,7 @@ def _clips(
     inks, size = scene.inks_of(style), 2 * radius
     font = min(13.0, radius * (0.85 if frame.network.clips.classes < 10 else 0.78))
     marks: list[Mark] = []
+    meaningful = set(map(str, frame.network.clips.meaningful))
     for name, (x, y) in places.items():
         box = Box(x - radius, y - radius, size, size, inks.clip, style.muted, 1.2, radius)
         active = name == frame.sample or name in frame.chances
@@ -208,6 +209,8 @@ def _clips(
         marks.append(box)
         if font >= 5.5:
             marks.append(Text(x, y, name, inks.on_colour if active else style.ink, font, active))
+            if name in meaningful:
+                marks.append(Text(x + radius + 3, y - radius + 1, "★", style.ink, font))
     return marks
 
 

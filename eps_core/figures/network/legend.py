@@ -76,6 +76,8 @@ def _link_entries(frame: Frame, view: Viewing, style: Style) -> list[Entry]:
         _stroke("Trained link", inks.link, 2),
         _stroke("Symmetry link", inks.link, 2, scene.DASHED),
     ]
+    if frame.network.clips.meaningful:
+        entries.insert(1, Entry("★ Meaningful"))
     if derived := frame.network.kind.derived:
         entries.append(_stroke(derived, inks.link, 2, scene.DOTTED))
     weak = f"{scale.name.capitalize()} {scale.symbol} = {brief(scale.low)}"
