@@ -17,7 +17,7 @@ from eps_core.export.folder import CHART_FORMATS, Options, write_folder
 from eps_core.figures.style import Style
 from eps_core.files.experiment import examples as shipped
 from eps_core.files.experiment.document import AnyExperiment, equivalence_only, write_experiment
-from eps_core.files.experiment.populations import notes_on_groups, with_population
+from eps_core.files.experiment.populations import notes_on_groups, notes_on_spreads, with_population
 from eps_core.files.fields import as_choice, located
 from eps_core.views.run import charts_job, notes_of, tables_of
 
@@ -115,6 +115,7 @@ class Experiment:
         if "population" in given:
             design = with_population(design, str(given.pop("population")))
             notes += map(str, notes_on_groups(self._design, design))
+        unset = design
         sizes = ("participants", "study_size") if kinds.of(design).has_participants else ()
         for key, value in sorted(given.items(), key=model_first):
             if key in ("seed", *sizes):
@@ -123,7 +124,7 @@ class Experiment:
                 design = replace(design, **count)
             else:
                 design = design.with_setting(key, value)
-        return Experiment(design, self._text, notes)
+        return Experiment(design, self._text, [*notes, *map(str, notes_on_spreads(unset, design))])
 
     def check(self) -> list[str]:
         """The warnings. If the experiment cannot run, this raises InputError."""
@@ -299,6 +300,8 @@ class Results:
         if self._people is None or self._design is None:
             raise InputError("Only a fit gives people. Call fit or fit_yields first.")
         given = experiment or Experiment(self._design)
+        if not isinstance(given, Experiment):
+            raise InputError("Give an experiment, such as load returns.")
         design = equivalence_only(given._design, "People take part in equivalence experiments.")
         return Experiment(self._people(design), given._text, given._notes)
 

@@ -63,7 +63,7 @@ def index_of(experiment: AnyExperiment, name: str | None) -> int:
     """With no name, the first group."""
     names = [group.name for group in experiment.groups]
     if name is not None and name not in names:
-        raise InputError(f'There is no group "{name}". {suggest(name, names)}')
+        raise InputError(f'There is no group "{name}". {suggest(str(name), names)}')
     return 0 if name is None else names.index(name)
 
 

@@ -109,15 +109,16 @@ def trust(experiment: Experiment, groups: Sequence[int]) -> str:
 def _trust(who: Who, calibrated: bool) -> str:
     if who.kind == "fitted":
         return (
-            f"Fitted to {counted(who.people, 'participant')} of yours. For the design that they "
-            "took this is a fit, not a prediction. For any other, its error is unknown."
+            f"The settings are those of {counted(who.people, 'participant')}. For a design that "
+            "they were fitted in, this is a fit, not a prediction. Otherwise its error is unknown."
         )
     if who.population is None:
         return NO_PREDICTION
     own = f"{who.population.title} is EPS Lab's own, not the EPS authors'."
     points = f"{who.population.left_out_error * 100:.0f} points"
     if who.kind == "adjusted":
-        return f"{own} You have changed it, so its usual error of {points} may not hold."
+        changed = f"You have changed it, so its usual error of {points} may not hold."
+        return f"{own} {changed} A yield that you fitted it to is no prediction."
     error = f"For published studies that it was not fitted to, it was off by {points} on average."
     if calibrated:
         return f"{own} It was fitted to this study, so this is no prediction. {error}"

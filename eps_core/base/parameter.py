@@ -200,7 +200,10 @@ def _as_in_a_file(value: object) -> object:
     if not isinstance(value, str):
         return value
     if opening := _PEOPLE.match(value):
-        return {"people": [word.strip(",;") for word in value[opening.end() :].split()]}
+        words = [word.strip(",;") for word in value[opening.end() :].strip(" []").split()]
+        if len(words) == 1 and "," in words[0]:  # two people, or a decimal comma?
+            raise InputError('Put a space between the values, as in "people 0.2 0.9".')
+        return {"people": words}
     if len(parts := _TIMES_OR_OVER.split(value)) == 2:
         return {"median": parts[0], "spread": parts[1]}
     return parts if len(parts := re.split(r"\.\.|–|\bto\b", value)) == 2 else value

@@ -20,7 +20,12 @@ from eps_core.export.folder import CHART_FORMATS, Options, Written
 from eps_core.figures.style import Style
 from eps_core.files.experiment.document import AnyExperiment
 from eps_core.files.experiment.examples import read_file_or_example
-from eps_core.files.experiment.populations import POPULATIONS, notes_on_groups, with_population
+from eps_core.files.experiment.populations import (
+    POPULATIONS,
+    notes_on_groups,
+    notes_on_spreads,
+    with_population,
+)
 from eps_core.files.fields import as_choice, named
 
 if TYPE_CHECKING:
@@ -110,7 +115,7 @@ def load_experiment(arguments: argparse.Namespace, validate: bool = True) -> Any
             peopled = with_population(experiment, arguments.population)
         problems += notes_on_groups(experiment, peopled)
         experiment = peopled
-    keys = []
+    keys, unset = [], experiment
     for setting in sorted(arguments.set, key=lambda text: model_first(text.partition("=")[:2])):
         key, equals, value = setting.partition("=")
         with named(f"{arguments.source}, --set {setting}"):
@@ -118,6 +123,7 @@ def load_experiment(arguments: argparse.Namespace, validate: bool = True) -> Any
                 raise InputError("Write KEY=VALUE, such as --set gamma=0.01.")
             experiment = experiment.with_setting(key, _as_in_a_file(value))
         keys.append(key)
+    problems += notes_on_spreads(unset, experiment)
     if validate:
         problems += kinds.check(experiment)
         refuse_errors(problems, arguments.source)

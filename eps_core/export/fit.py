@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from eps_core.analysis.fitting.like_mine import Yields, people_like_mine
+from eps_core.analysis.fitting.like_mine import Yields, people_like_mine, why_no_people
 from eps_core.analysis.fitting.results import Fit
 from eps_core.analysis.fitting.variants import Ranking
 from eps_core.analysis.fitting.yields import YieldFit
@@ -54,7 +54,7 @@ def write_fit(
     names = {group.name for group in fit.experiment.groups}
     one_each = sorted(unit.who.group for unit in fit.units) == sorted(names)
     extras: list[Extra] = [fitted] * (len(fit.units) == 1 or one_each)
-    if fit.units[1:] and not fit.pooled:
+    if fit.units[1:] and not why_no_people(fit):
         extras.append(partial(_save, people_like_mine(fit, fit.experiment), PEOPLE_FILE))
     return (yield from write_folder(folder, tables, charts, fit.experiment, options, extras, keep))
 

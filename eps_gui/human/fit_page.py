@@ -10,7 +10,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from eps_core.analysis.fitting.fit import FitOptions, fit
-from eps_core.analysis.fitting.like_mine import Yields, fitted_yields, people_like_mine
+from eps_core.analysis.fitting.like_mine import (
+    Yields,
+    fitted_yields,
+    people_like_mine,
+    why_no_people,
+)
 from eps_core.analysis.fitting.results import Fit
 from eps_core.analysis.fitting.space import varied
 from eps_core.analysis.fitting.variants import Ranking, compare
@@ -248,6 +253,8 @@ class FitPage(Tab):
             self.form.scope.set_value(False)
             job = partial(_fit, shown.experiment, data, list(shown.free), FitOptions(), False)
             self._run(job, self._finish_and_use, "Fitting each person")
+        elif shown and why_no_people(shown):
+            self.workspace.say(why_no_people(shown))
         elif shown and (experiment := self.document.experiment_if(Experiment)):
             self.document.edit(people_like_mine(shown, experiment), "Use people like mine")
             self.workspace.say("People like yours now take part. See the Results tab.")

@@ -3,10 +3,13 @@ from dataclasses import replace
 import pytest
 from scipy import stats
 
+import eps_core
 from eps_core.analysis import forecast
 from eps_core.analysis.likeness import likeness
+from eps_core.analysis.sweep.grid import Sweep
 from eps_core.base.intervals import likely_counts
 from eps_core.base.parameter import PerPerson
+from eps_core.cli.main import main
 from eps_core.equivalence.design.experiment import Group, Template
 from eps_core.equivalence.design.phase import Phase, TrialType
 from eps_core.equivalence.design.templates import new_experiment
@@ -115,3 +118,21 @@ def test_the_phases_count_and_not_the_templates_label():
 def test_a_design_between_calibrated_ones_names_the_nearest():
     (caution,) = forecast.cautions(made(members=4), [0])
     assert caution.severity == "note" and "5 members in place of 4 members" in caution.message
+
+
+def test_a_sweep_says_how_far_to_trust_its_yields():
+    marked = replace(STANDARD, stimuli=replace(STANDARD.stimuli, meaningful=("C",)))
+    said = {
+        p.code: p.message for p in Sweep.of(marked, "members=5,8", "name=eps,hebbian").problems()
+    }
+    assert "EPS Lab's own" in said["trust"] and "8 members" in said["uncalibrated"]
+    assert "Hebbian" in said["meaning-ignored"]
+    assert not Sweep.of(load_example("fig2a"), "k2=0,0.5").problems()
+
+
+def test_a_number_that_replaces_a_spread_says_so(capsys):
+    changed = eps_core.load("meaningful-stimuli").change(beta=0.5)
+    assert any("same β" in note and "0.5x/2" in note for note in changed.check())
+    assert main(["methods", "fig2a", "--population", "adults", "--set", "beta=0.5"]) == 0
+    printed = capsys.readouterr()
+    assert "0.5x/2" in printed.err and "Typical adults" in printed.out

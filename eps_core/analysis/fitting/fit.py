@@ -94,7 +94,9 @@ class _Fitter(Fitter[Fit]):
             group = group_in(experiment, name)
             own = experiment.groups[group].name
             if experiment.groups[1:] and own.casefold() != name.casefold():
-                self.note(f'The experiment has no group "{name}", so "{own}" stood in for it.')
+                self.note(f'The experiment has no group "{name}", so "{own}" stood in for it, '
+                          "with its phases, stimuli and settings. If they were another group, "
+                          f'rename that one "{name}".')  # fmt: skip
             settings = experiment.settings(group)
             rows = [row for row in fittable(settings) if row.key in self.keys]
             labels |= {row.key: row.label for row in rows}

@@ -48,14 +48,34 @@ class Yields(NamedTuple):
         return f"Formed classes: {'; '.join(parts)}. This is a fit, not a prediction." * bool(parts)
 
 
+def why_no_people(fit: Fit) -> str:
+    """Empty if the fit makes a population.
+
+    People who were fitted under the wrong condition have its effect in their settings already.
+    """
+    if fit.pooled:
+        return _POOLED
+    made, theirs = fit.experiment, dict.fromkeys(unit.who.group for unit in fit.units)
+    ours = [group.name for group in made.groups]
+    strays = [name for name in theirs if name.casefold() not in map(str.casefold, ours)]
+    conditions = [(made.phases_of(at), made.meaningful_of(at)) for at in range(len(ours))]
+    if strays and len(theirs) > 1 and any(other != conditions[0] for other in conditions):
+        return (
+            f"It is not known which condition {some(strays)} took, so these people make no "
+            f"population. Rename the experiment's groups ({some(ours)}) as in the data, and fit "
+            "again."
+        )
+    return ""
+
+
 def people_like_mine(fit: Fit, experiment: Experiment) -> Experiment:
     """A group takes the people of its own name.
 
     One that has none takes everyone who was fitted under the same settings as it has, so that
     they can be tried on the other conditions. Any other group stays as it is.
     """
-    if fit.pooled:
-        raise InputError(_POOLED)
+    if reason := why_no_people(fit):
+        raise InputError(reason)
     names = [unit.who.group.casefold() for unit in fit.units]
     homes = [experiment.settings(group_in(experiment, name)) for name in names]
     people = {}
@@ -119,6 +139,8 @@ def fitted_yields(
             notes.append(Problem("criterion", message, severity="note"))
     if rows and fit.pooled:
         notes.append(Problem("pooled", _POOLED, severity="note"))
+    elif not fit.pooled and (reason := why_no_people(fit)):
+        notes.append(Problem("no-people", reason, severity="warning"))
     table = pd.DataFrame(rows, columns=["group", "formed", "n", "fitted"])
     return Yields(table, tuple(dict.fromkeys(notes)))
 

@@ -30,7 +30,7 @@ from eps_core.base.problems import InputError, Problem, refuse_errors
 from eps_core.base.wording import counted, listed, percent
 from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.validation import check
-from eps_core.equivalence.models.table import CHOICE
+from eps_core.equivalence.models.table import CHOICE, model_of
 from eps_core.files.experiment.populations import DEFAULT, population, with_population
 from eps_core.groups import index_of
 
@@ -64,10 +64,15 @@ class YieldFit:
         return f"The population's centre: {'; '.join(parts)}."
 
     def loaded_into(self, experiment: Experiment) -> Experiment:
-        """Each group with the fitted population of its name, or else of the first group."""
+        """Each group with the fitted population of its name, or else of the first group.
+
+        A group that runs another model keeps it, as a rival, unless all do.
+        """
         names = [group.name for group in self.fitted.groups]
         homes = [names.index(g.name) if g.name in names else 0 for g in experiment.groups]
-        return with_groups(experiment, dict(enumerate(map(self.fitted.settings, homes))))
+        people = dict(enumerate(map(self.fitted.settings, homes)))
+        same = {at: own for at, own in people.items() if model_of(own) is experiment.model_of(at)}
+        return with_groups(experiment, same or people)
 
     def suits(self, experiment: Experiment) -> bool:
         """Whether its design is still the one that was fitted."""
@@ -94,12 +99,18 @@ def read_yields(experiment: Experiment, texts: Iterable[tuple[str | None, object
 
 
 def starting_people(experiment: Experiment, groups: Iterable[int]) -> Experiment:
-    """People who are all alike mostly pass or fail together, so the usual population stands in."""
-    if not any(varied(experiment.settings(at)) for at in range(len(experiment.groups))):
-        experiment = with_population(experiment, DEFAULT)
-    for group in groups:
-        if not varied(experiment.settings(group)):
-            experiment = with_population(experiment, DEFAULT, group)
+    """People who are all alike mostly pass or fail together, so the usual population stands in.
+
+    A group that runs another model than the population's is fitted as it is.
+    """
+    model = model_of(population(DEFAULT).settings)
+    own = [at for at in range(len(experiment.groups)) if experiment.model_of(at) is model]
+    alike = [at for at in own if not varied(experiment.settings(at))]
+    wanted = [at for at in groups if at in alike]
+    if wanted and alike == own and experiment.model_of(None) is model:
+        return with_population(experiment, DEFAULT)
+    for group in wanted:
+        experiment = with_population(experiment, DEFAULT, group)
     return experiment
 
 
@@ -154,7 +165,8 @@ class _YieldFitter(Fitter[YieldFit]):
         if replaced := [at for at in everyone if start.settings(at) != self.given.settings(at)]:
             whose = "the experiment" if len(replaced) == len(everyone) else self._names(replaced)
             self.note(f"The people of {whose} were all alike, so the fit started from "
-                      f"{population(DEFAULT).title} instead.", "note", "start")  # fmt: skip
+                      f"{population(DEFAULT).title}, in place of all their settings.",
+                      "note", "start")  # fmt: skip
         people: dict[int, Settings] = {}
         yields: dict[int, tuple[float, float]] = {}
         estimates, parameters = [], {}

@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from eps_core import kinds
+from eps_core.analysis import forecast
 from eps_core.analysis.sweep.axes import Axis, parse_axes, refuse_too_many
 from eps_core.base.parameter import Centred, LogNormal, Parameter, Range, Value, number
 from eps_core.base.problems import InputError, Problem, errors_in
 from eps_core.equivalence.design import templates
+from eps_core.equivalence.design.experiment import Experiment
 from eps_core.equivalence.design.meaningful import without_stray_marks
 from eps_core.equivalence.models.table import CHOICE, MODELS, find_parameter
 from eps_core.files.experiment.document import AnyExperiment, equivalence_only
@@ -133,11 +135,31 @@ class Sweep:
         doubts = (doubt for axis in self.axes for doubt in self._doubts(axis))
         warnings = [Problem(code, message, severity="warning") for code, message in doubts]
         notes = dict.fromkeys(note for axis in self.axes for note in self._on_differences(axis))
-        return warnings + [Problem("differences", note, severity="note") for note in notes]
+        differences = [Problem("differences", note, severity="note") for note in notes]
+        return warnings + self._on_people() + differences
+
+    def _on_people(self) -> list[Problem]:
+        """How far to trust yields that stand for people's, from a sample of the cells."""
+        base = self.experiment
+        if not (isinstance(base, Experiment) and forecast.predicts_yields(base)):
+            return []
+        found: dict[str, Problem] = {}
+        for cell in filter(self._valid, (self.size - 1, 0, *self.spread(_CELLS_TRIED))):
+            made = equivalence_only(self.experiment_at(cell))
+            groups = [at for at in range(len(made.groups)) if forecast.predicts_yield(made, at)]
+            ignored = (each for each in kinds.check(made) if each.code == "meaning-ignored")
+            for each in (*forecast.cautions(made, groups), *ignored):
+                if each.severity == "warning":
+                    message = f"At {self.describe(cell)}: {each.message}"
+                    found.setdefault(each.code, Problem(each.code, message, severity="warning"))
+            if groups and "trust" not in found:
+                found["trust"] = Problem("trust", forecast.trust(made, groups), severity="note")
+        return list(found.values())
 
     def _on_differences(self, axis: Axis) -> Iterator[str]:
         """What a plain number does to a setting in which people differ."""
-        for value in self._replaced(axis).values() if axis.numeric else ():
+        reaches = not all(self._overrides(at, axis) for at in range(len(self.experiment.groups)))
+        for value in self._replaced(axis).values() if axis.numeric and reaches else ():
             if isinstance(value, Range):
                 yield f"In each cell everyone has the same {axis.label}, in place of its range."
             elif isinstance(value, LogNormal):

@@ -2,16 +2,22 @@
 
 import functools
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from eps_core.base.parameter import Distribution, PerPerson, Settings
+from eps_core.base.parameter import Centred, Distribution, LogNormal, PerPerson, Settings
 from eps_core.base.problems import InputError, Problem, suggest
 from eps_core.base.resources import resource
 from eps_core.base.wording import listed
 from eps_core.equivalence.design.experiment import Experiment
-from eps_core.equivalence.models.table import CHOICE, model_of, with_defaults, with_full_keys
+from eps_core.equivalence.models.table import (
+    CHOICE,
+    find_parameter,
+    model_of,
+    with_defaults,
+    with_full_keys,
+)
 from eps_core.files.experiment.document import AnyExperiment, equivalence_only
 from eps_core.files.experiment.examples import load_example, origin_of
 from eps_core.files.experiment.model_settings import read_settings
@@ -110,6 +116,18 @@ def notes_on_groups(before: AnyExperiment, after: Experiment) -> list[Problem]:
         f"The population does not reach groups that run another model: {listed(rivals)}.": rivals,
     }
     return [Problem("population", text, severity="note") for text, names in said.items() if names]
+
+
+def notes_on_spreads(before: AnyExperiment, after: AnyExperiment) -> Iterator[Problem]:
+    """Where one number has replaced people's differences, which a slider would have kept."""
+    for key, old in before.model.items():
+        if isinstance(old, Centred) and isinstance(new := after.model.get(key), int | float):
+            row = find_parameter(key)
+            text = f"Everyone now has the same {row.label}, in place of {row.show(old)}."
+            if isinstance(old, LogNormal):
+                kept = f"{row.show(new)}x/{row.show(old.spread)}"
+                text += f" To move only the median, give it as {kept}."
+            yield Problem("spread-lost", text, severity="warning")
 
 
 def paper_of(experiment: Experiment) -> Experiment | None:

@@ -135,3 +135,13 @@ def test_a_yield_of_another_design_or_criterion_says_so(study, read):
         for each in (study, load_example("fig2a"))
     ]
     assert codes[0] == {"criterion"} and "other-design" in codes[1]
+
+
+def test_people_whose_condition_is_not_known_make_no_population(study, read):
+    groups = (Group("ABS"), Group("PIC", meaningful=("B",)))
+    data = read(replace(study, participants=2, groups=groups))
+    renamed = replace(study, groups=(groups[0], replace(groups[1], name="Pictures")))
+    fitted = finish(fit(renamed, data, "strain", QUICK))
+    with pytest.raises(InputError, match="which condition PIC took"):
+        people_like_mine(fitted, renamed)
+    assert "no-people" in {note.code for note in finish(fitted_yields(fitted, data, renamed)).notes}

@@ -127,3 +127,12 @@ def test_closing_the_job_stops_its_threads(study):
     assert next(job).fraction < 1
     job.close()
     assert not [thread for thread in threading.enumerate() if "eps-chunk" in thread.name]
+
+
+def test_another_model_is_neither_replaced_nor_overwritten(study):
+    hebbian = replace(study, model={"name": "hebbian"})
+    fitted = finish(fit_yields(hebbian, {0: (3, 12)}, simulated=50))
+    assert fitted.fitted.model_of(0).key == "hebbian" and "start" not in codes(fitted)
+    rivals = replace(study, groups=(Group("EPS"), Group("Rival", {"name": "hebbian"})))
+    loaded = finish(fit_yields(study, {0: (3, 12)}, simulated=50)).loaded_into(rivals)
+    assert loaded.settings(1) == rivals.settings(1) and loaded.settings(0) != rivals.settings(0)

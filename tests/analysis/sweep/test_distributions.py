@@ -24,7 +24,7 @@ def sweep(value, vary="k1=1,3,7"):
 def test_a_number_moves_the_median_or_replaces_a_range(value, in_cell, said):
     made = sweep(value)
     assert made.experiment_at(1).settings()["k1"] == in_cell
-    (note,) = made.problems()
+    (note,) = (problem for problem in made.problems() if problem.code == "differences")
     assert said in note.message
 
 
