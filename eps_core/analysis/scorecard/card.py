@@ -14,6 +14,8 @@ LIMITS = (
     "The counts were read from abstracts, and each procedure is assumed to be a standard design.",
     "Nearly all groups come from two collaborating labs, and most learned three five-member "
     "classes in a linear series. Some may have been reused between papers.",
+    "The rules of Typical adults were chosen on these same groups, so its error on other studies "
+    "may be larger.",
     "The groups are small, and equal designs gave very different yields. Even a perfect model "
     "would miss by about 10 points.",
     "No group had simple-to-complex training, and none is of children or of people with a "
@@ -85,7 +87,7 @@ class Scorecard:
         return table.sort_values("left_out_error", kind="stable", ignore_index=True)
 
     def effects(self) -> pd.DataFrame:
-        """A number was chosen from a `tuned` effect, which therefore is no prediction."""
+        """A `tuned` effect guided the model's rules or numbers, so it is no prediction."""
         rows = [
             (entry.model, e.key, e.statement, e.source, e.found, int(e.met), int(e.tuned))
             for entry in self.entries

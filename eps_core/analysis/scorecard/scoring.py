@@ -46,8 +46,7 @@ def score(jobs: int | None = None) -> Job[Scorecard]:
         entries.append((yield from part(_entry(one, jobs), start, middle)))
         yield Progress(middle, f"Scoring {one.name}", Scorecard((*entries, mean)))
         found = yield from part(effects(one.settings, jobs), middle, end)
-        if one.left_out is None:  # none of its numbers was chosen from an effect
-            found = [effect._replace(tuned=False) for effect in found]
+        found = [effect._replace(tuned=one.left_out is not None) for effect in found]
         entries[-1], start = entries[-1]._replace(effects=tuple(found)), end
         yield Progress(end, f"Scoring {one.name}", Scorecard((*entries, mean)))
     return Scorecard((*entries, mean))
