@@ -21,7 +21,16 @@ from eps_core.base.resources import resource
 from eps_gui import theme
 from eps_gui.widgets.layouts import USUAL_MARGINS, column, row
 
-_FIRST = ("tutorial", "window", "designing", "results", "network", "exploring", "human-data")
+_FIRST = (
+    "tutorial",
+    "window",
+    "designing",
+    "results",
+    "people",
+    "network",
+    "exploring",
+    "human-data",
+)
 _LAST = ("parameters", "glossary", "citing")
 _FOR_DEVELOPERS = ("architecture",)
 _IMAGE_WIDTH = 680
