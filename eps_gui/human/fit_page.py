@@ -6,8 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import pandas as pd
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eps_core.analysis.fitting.fit import FitOptions, fit
 from eps_core.analysis.fitting.like_mine import (
@@ -35,7 +34,7 @@ from eps_gui.widgets.buttons import button
 from eps_gui.widgets.chart_view import ChartView
 from eps_gui.widgets.choices import Choice, Segments
 from eps_gui.widgets.labels import Label, tooltip
-from eps_gui.widgets.layouts import column, row
+from eps_gui.widgets.layouts import column, row, scrolling
 from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.tab import Tab
 from eps_gui.widgets.table_view import TableView
@@ -110,11 +109,7 @@ class FitPage(Tab):
         below = (self._heading, self.variant, self.unit, self.load_button)
         for widget in below:
             widget.setFixedWidth(self.form.width())
-        form = QScrollArea()
-        form.setWidget(self.form)
-        form.setWidgetResizable(True)
-        form.setFrameShape(QScrollArea.Shape.NoFrame)
-        form.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        form = scrolling(self.form)
         form.setFixedWidth(self.form.width() + form.verticalScrollBar().sizeHint().width())
         top = row(self.view, (None, 1), self.people_button)
         right = column(top, self.formed, (self.chart, 7), self.messages, (self.table, 4))

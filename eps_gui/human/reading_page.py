@@ -5,8 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import pandas as pd
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eps_core.base.problems import InputError, Problem
 from eps_core.human.importing.findings import Findings, Table, without_flags
@@ -21,7 +20,7 @@ from eps_gui.widgets.buttons import button
 from eps_gui.widgets.exporting import save_file
 from eps_gui.widgets.file_dialogs import ask_open_path, ask_save_path
 from eps_gui.widgets.labels import ElidedLabel, Label, tooltip
-from eps_gui.widgets.layouts import column, row
+from eps_gui.widgets.layouts import column, row, scrolling
 from eps_gui.widgets.message_line import MessageLine
 from eps_gui.widgets.tab import Tab
 from eps_gui.widgets.table_view import TableView
@@ -62,13 +61,7 @@ class ReadingPage(Tab):
         self.follow(session.changed)
 
     def _lay_out(self) -> None:
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setWidget(self.columns)
-        self.columns.setAutoFillBackground(False)
-        scroll.viewport().setAutoFillBackground(False)
-        scroll.setFrameShape(QFrame.Shape.NoFrame)
-        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll = scrolling(self.columns)
         scroll.setFixedWidth(self.fontMetrics().horizontalAdvance("Training or test") + 220)
         tables = (self.stimuli, self.keys, self.phases)
         for table in tables:

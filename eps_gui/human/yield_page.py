@@ -92,7 +92,7 @@ class YieldPage(Tab):
         self.fields, form = {name: QLineEdit(texts.get(name, "")) for name in names}, QWidget()
         rows = column(on=form, gap=4)
         for name, field in self.fields.items():
-            field.setPlaceholderText("3 of 12")
+            field.setPlaceholderText("e.g. 3 of 12")
             field.setAccessibleName(f"Yield of {name}")
             field.setFixedWidth(96)
             field.textChanged.connect(self._edit)

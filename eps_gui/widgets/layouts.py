@@ -1,6 +1,7 @@
 """Rows and columns, written as the list of what is in them."""
 
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
 
 # A pair adds the part's share of the spare room, and None is spare room left empty.
 Part = QWidget | QLayout | tuple[QWidget | QLayout | None, int] | None
@@ -20,6 +21,18 @@ def column(
     *parts: Part, on: QWidget | None = None, gap: int = -1, margins: Margins = _NONE
 ) -> QBoxLayout:
     return _filled(QVBoxLayout(on) if on else QVBoxLayout(), parts, gap, margins)
+
+
+def scrolling(form: QWidget) -> QScrollArea:
+    """A form that may grow too tall for its page, and otherwise looks like part of it."""
+    area = QScrollArea(widgetResizable=True)
+    area.setWidget(form)
+    form.setAutoFillBackground(False)
+    area.viewport().setAutoFillBackground(False)
+    area.setFrameShape(QScrollArea.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return area
 
 
 def _filled(layout: QBoxLayout, parts: tuple[Part, ...], gap: int, margins: Margins) -> QBoxLayout:
