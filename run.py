@@ -154,7 +154,8 @@ def run_tests(arguments: list[str]) -> int:
         for run in runs:
             run.wait()  # a failure is for the tests to report
     os.chdir(ROOT)
-    return hand_over([PYTHON, "-m", "pytest", "-n", "auto", "--maxprocesses=8", *arguments])
+    workers = ["-n", "auto", "--maxprocesses=8", "--dist=worksteal"]
+    return hand_over([PYTHON, "-m", "pytest", *workers, *arguments])
 
 
 def build_app() -> int:

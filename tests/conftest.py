@@ -1,10 +1,14 @@
+import gc
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from eps_core.base.jobs import quiet_blas
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+quiet_blas()
 
 settings.register_profile(
     "seeded",
@@ -15,6 +19,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """What importing made is there to stay, and every full collection would visit it all."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -55,7 +55,8 @@ def test_chains_in_the_standard_designs(structure, protocol, model):
     made = new_experiment(template)
     settings = {"policy": "softmax", "errors": "punish", "beta": 0.6, "strain": 0.2, "backward": 5}
     settings |= {"turning": 1, "meaning": 0.7, "rehearsal": 0.6, **model}
-    audit(replace(made, model=settings, stimuli=replace(made.stimuli, meaningful=("B1",))), Decimal)
+    made = replace(made, model=settings, stimuli=replace(made.stimuli, meaningful=("B1",)))
+    audit(made, Decimal if settings["beta"] > 1 else float)  # a float cannot hold exp(100·h)
 
 
 @pytest.mark.parametrize("enhancement", ["directed", "symmetric"])

@@ -75,9 +75,8 @@ def test_fitted_people_can_take_part_in_another_design(window, panel):
     assert document.experiment.settings() == with_defaults(MINE)
 
 
-def test_conditioning_has_nobody_to_choose(window, panel, idle):
+def test_conditioning_has_nobody_to_choose(window, panel):
     window.document.load(load_example("blocking"))
-    idle()
     assert not panel.who.isVisible()
 
 
