@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFrame, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QPushButton, QScrollArea, QWidget
 
 from eps_core.conditioning.design.editing import phase_count, with_model
 from eps_core.conditioning.design.experiment import ConditioningExperiment
@@ -14,7 +14,7 @@ from eps_gui.document import Document
 from eps_gui.widgets.buttons import button, check_box
 from eps_gui.widgets.choices import Choice
 from eps_gui.widgets.labels import Label, menu_text, tooltip
-from eps_gui.widgets.layouts import row
+from eps_gui.widgets.layouts import blend_in, row
 
 PAGE_MARGINS = (theme.MARGIN,) * 4
 
@@ -90,11 +90,7 @@ class Chips(QScrollArea):
         self.captions: list[str] = []
         inside = QWidget()
         self._line = row(None, on=inside, gap=4)
-        self.setWidget(inside)
-        inside.setAutoFillBackground(False)
-        self.viewport().setAutoFillBackground(False)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        blend_in(self, inside)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.horizontalScrollBar().rangeChanged.connect(self._fit)
         self._fit()

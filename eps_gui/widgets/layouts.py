@@ -24,15 +24,20 @@ def column(
 
 
 def scrolling(form: QWidget) -> QScrollArea:
-    """A form that may grow too tall for its page, and otherwise looks like part of it."""
+    """A form that may grow too tall for its page."""
     area = QScrollArea(widgetResizable=True)
-    area.setWidget(form)
-    form.setAutoFillBackground(False)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    blend_in(area, form)
+    return area
+
+
+def blend_in(area: QScrollArea, content: QWidget) -> None:
+    """Fill a scroll area so that it looks like part of its page."""
+    area.setWidget(content)
+    content.setAutoFillBackground(False)
     area.viewport().setAutoFillBackground(False)
     area.setFrameShape(QScrollArea.Shape.NoFrame)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    return area
 
 
 def _filled(layout: QBoxLayout, parts: tuple[Part, ...], gap: int, margins: Margins) -> QBoxLayout:
