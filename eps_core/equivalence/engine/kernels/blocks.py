@@ -3,7 +3,7 @@
 import math
 
 from eps_core.base.arrays import Array, Record
-from eps_core.base.compiled import as_index, as_int, inlined, kernel, short_loops, source_inlined
+from eps_core.base.compiled import as_int, inlined, kernel, short_loops, source_inlined
 from eps_core.base.streams import below, uniform
 from eps_core.equivalence.engine.kernels.layout import GIVE_LINKS, TESTING, TRAIN, Log, Plan, Tally
 from eps_core.equivalence.models.stepping import Memory, is_right, is_withheld, step
@@ -44,11 +44,11 @@ def deal(plan: Plan, phase: Record, random: Record, order: Array, block: Trials)
             for foil in range(cell.foils):
                 shown[t, 1 + foil] = plan.foils[cell.first_foil + foil]
             continue
-        for foil in range(as_index(cell.foils)):
-            order[as_index(size) + foil] = plan.foils[cell.first_foil + foil]
-        for foil in range(width - 1):
-            swap = size + foil + below(random, cell.foils - foil)
-            shown[t, 1 + foil], order[swap] = order[swap], order[size + foil]
+        for foil in range(width - 1):  # Fisher-Yates, tracing each pick back through the swaps
+            order[size + foil] = pick = foil + below(random, cell.foils - foil)
+            for earlier in range(foil - 1, -1, -1):
+                pick = earlier if pick == order[size + earlier] else pick
+            shown[t, 1 + foil] = plan.foils[cell.first_foil + pick]
     return size
 
 

@@ -4,7 +4,7 @@ import math
 
 from eps_core.base.arrays import Array, Record
 from eps_core.base.compiled import as_index, as_int, inlined, kernel, short_loops
-from eps_core.base.lanes import larger, smaller
+from eps_core.base.lanes import if_equal, larger, smaller
 from eps_core.equivalence.models.eps import layout
 from eps_core.equivalence.models.eps.arithmetic import exp, exponentiate
 from eps_core.equivalence.models.eps.layout import RANDOM_WALK, REST, SOFTMAX, Work
@@ -91,14 +91,14 @@ def _read_run(links: Links, work: Work, model: Record, trials: Trials, pending: 
     for member in range(start, end if taught and model.policy == SOFTMAX else start):
         odds[member] = exp(model.beta * (odds[member] - top)) + 0.0 * odds[member]  # NaN stays
     theta, least = sharpness(model, pending.hops), 1.0
-    known, guessing = theta * derived[answer], (1.0 - theta) / width
+    linked, known, guessing = odds[answer], theta * derived[answer], (1.0 - theta) / width
     for t in range(as_index(first), as_index(first + pending.count)):
-        total = _total(odds, shown, t, width) if taught else math.nan
-        if math.isnan(total):
-            total = _total(derived, shown, t, width)
-            chances[t, 0] = known / total + guessing
-        else:
-            chances[t, 0] = odds[answer] / total
+        total, part, extra = _total(derived, shown, t, width), known, guessing
+        if taught:  # no branch on the foils, which the processor could not foresee
+            own = _total(odds, shown, t, width)
+            part, extra = if_equal(own, own, linked, part), if_equal(own, own, 0.0, extra)
+            total = if_equal(own, own, own, total)
+        chances[t, 0] = part / total + extra
         least = smaller(total, least)
     return least
 

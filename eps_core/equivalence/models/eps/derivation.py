@@ -101,17 +101,21 @@ def _derive(memory: Memory, model: Record, trials: Trials, used: int, within_set
 
 
 @inlined
-def _find_routes(links: Links, by_set: bool, sample: int) -> None:
+def _find_routes(links: Links, by_set: bool, sample: int, other: int) -> int:
+    """The clip whose hops tell where the sample leads: the `other`, if given and joined to it."""
     if not links.state[0].indexed:
         index_links(links, by_set)
+    if other >= 0 and links.hops[other, sample] != NO_ROUTE:
+        return other
     if links.hops[sample, sample] == UNKNOWN:
         find_hops(links, sample, as_int(1))
+    return sample
 
 
 @inlined
-def _nearest(links: Links, trials: Trials, t: int) -> int:
-    """The fewest links from a trial's sample to a comparison."""
-    sample, nearest = as_int(trials.rows[t].sample), _FAR
+def _nearest(links: Links, sample: int, trials: Trials, t: int) -> int:
+    """The fewest links from a clip to one of a trial's comparisons."""
+    nearest = _FAR
     for place in range(as_int(trials.rows[t].width)):
         hops = as_int(links.hops[sample, trials.shown[t, place]])
         if hops == 0:  # there and back, if it has any link
@@ -121,10 +125,10 @@ def _nearest(links: Links, trials: Trials, t: int) -> int:
 
 
 @inlined
-def _end_of_run(links: Links, model: Record, trials: Trials, t: int, end: int) -> int:
+def _end_of_run(links: Links, model: Record, sample: int, trials: Trials, t: int, end: int) -> int:
     """Of the probes from t on that ask about one pair, if θ′ is the same for them all."""
     trial, classes = trials.rows[t], links.state[0].classes
-    sample, first = trial.sample, trials.shown[t, 0] // classes * classes
+    first = trials.shown[t, 0] // classes * classes
     for member in range(as_index(first), as_index(first + classes)):
         hops, decays = links.hops[sample, member], model.theta_decay != layout.NO_DECAY
         if hops == NO_ROUTE or (decays and hops != links.hops[sample, first]):
@@ -180,7 +184,9 @@ def derive_ahead(memory: Memory, model: Record, trials: Trials, start: int, end:
     probing, explains = trials.rows[start].kind == PROBE, work.progress[0].explain
     many_foils = probing and links.state[0].classes > trials.rows[start].width and not explains
     in_runs = many_foils and not (walks or follows_chains(model))
-    by_set = model.derivation == layout.BY_CATEGORY
+    by_set, origin = model.derivation == layout.BY_CATEGORY, as_int(-1)
+    # Mostly it matters only whether there is a route, and then one search serves many samples.
+    counts_hops = explains or model.theta_decay != layout.NO_DECAY or follows_chains(model)
     for clip in range(len(links.set_of)):
         work.batch[AHEAD + clip] = -1
     t, at = start, 0
@@ -188,18 +194,18 @@ def derive_ahead(memory: Memory, model: Record, trials: Trials, start: int, end:
         trial, pending = trials.rows[t], work.pending[at]
         if trial.kind == FEEDBACK or trial.kind > PROBE:
             break
-        following = t + 1
+        following, origin = t + 1, -1 if counts_hops else origin
         if in_runs:
-            _find_routes(links, by_set, as_int(trial.sample))
-            following = _end_of_run(links, model, trials, t, end)
+            origin = _find_routes(links, by_set, as_int(trial.sample), origin)
+            following = _end_of_run(links, model, origin, trials, t, end)
         scale *= 1.0 if probing else 1.0 - model.gamma
         pending.lane, trial.reading = -1, math.nan
         direct = following == t + 1 and is_direct(links, trials, t)
         if direct:
             read_direct(links, model, scale, trials, t)
         if not direct or explains or (walks and trial.kind == TEST):
-            _find_routes(links, by_set, as_int(trial.sample))
-            nearest, place = _nearest(links, trials, t), AHEAD + trial.sample
+            origin = _find_routes(links, by_set, as_int(trial.sample), origin)
+            nearest, place = _nearest(links, origin, trials, t), AHEAD + trial.sample
             if nearest == _FAR:
                 guess(trials.chances, t, as_int(trial.width))
             else:

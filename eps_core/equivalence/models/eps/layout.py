@@ -25,7 +25,7 @@ PENDING = record(
     trial="i4", count="i4",  # several, if they are probes that differ only in their comparisons
     next="i2",  # the next one whose sample is the same clip, or -1
     lane="i1",  # where it is derived, or -1 if it need not be
-    hops="i2",  # links from its sample to the nearest comparison
+    hops="i2",  # links to the nearest comparison, where that counts; 0 if it is direct
 )  # fmt: skip
 PROGRESS = record(
     batch="i8",  # how much of Work.batch is in the lanes
@@ -55,6 +55,7 @@ class Work(NamedTuple):
     lanes: Array  # (2, WIDTH)
     clips: Array  # (BLOCKS × clips + 3 × groups of links, WIDTH)
     cells: Array  # (clips², WIDTH): each link's probability, then what elimination adds
+    gains: Array  # (clips²,): each link's h − rest, before the trials in hand
     later: Array  # (clips, clips + 2) uint16: by turn, the clip, a count, its remaining neighbours
     arrivals: Array  # (2, clips, clips): see arrivals.py
     stop: Array
@@ -86,6 +87,7 @@ def new_memory(clips: Clips, stop: Array) -> Memory:
         lanes=_lane_rows(2),
         clips=_lane_rows((BLOCKS + 3 * len(clips.sets)) * count),
         cells=_lane_rows(count * count),
+        gains=np.empty(count * count),
         later=np.empty((count, count + 2), np.uint16),
         arrivals=np.empty((2, count, count)),
         stop=stop,

@@ -67,9 +67,9 @@ def transitions(links: Links, work: Work, model: Record, logs: bool) -> None:
 
 
 @inlined
-def _raise(best: Array, clip: int, product: Lanes, nought: float) -> None:
+def _raise(best: Array, clip: int, product: Lanes, nought: int) -> None:
     """Adding a 0 that LLVM cannot see through prevents a masked store, which is slow on AMD."""
-    put(best, clip, larger(product, get(best, clip) + nought))
+    put(best, clip, larger(product, get(best, clip + nought)))
 
 
 @kernel
@@ -83,11 +83,9 @@ def best_paths(links: Links, work: Work, in_cells: bool, logs: bool) -> None:
     short_loops()
     best, start, groups = work.clips, START * len(links.set_of), as_int(links.state[0].groups)
     scale, gain, ends = get(work.lanes, SCALE), links.gain, links.ends
-    kept = BLOCKS * len(
-        links.set_of
-    )  # for each group, what it last passed on, its share and its sum
-    now = links.state[0].scale
-    faded, nought = scale / now, 0.0 * now
+    kept = BLOCKS * len(links.set_of)  # for each group: what it last passed on, its share, its sum
+    now, gains = links.state[0].scale, work.gains
+    faded, nought = scale / now, as_index(links.first_link[0])
     for clip in range(len(links.set_of)):
         put(best, start + clip, get(best, clip))
         put(best, clip, zero(logs))
@@ -99,7 +97,8 @@ def best_paths(links: Links, work: Work, in_cells: bool, logs: bool) -> None:
         if not work.progress[0].summed:
             total = 0.0
             for index in range(as_index(first), as_index(end)):
-                total += gain[ends[index].source, ends[index].target]
+                own = gain[ends[index].source, ends[index].target]
+                total, gains[index] = total + own, own * now
             best[kept + 3 * group + 2, 0] = total
         total = best[kept + 3 * group + 2, 0]
         put(best, kept + 3 * group + 1, _UNDER_ONE / (scale * total + (end - first)))
@@ -124,6 +123,5 @@ def best_paths(links: Links, work: Work, in_cells: bool, logs: bool) -> None:
             share = reach * get(best, kept + 3 * group + 1)
             slope = share * faded
             for index in range(as_index(first), as_index(end)):
-                target = ends[index].target
-                _raise(best, target, slope * (gain[source, target] * now) + share, nought)
+                _raise(best, ends[index].target, slope * gains[index] + share, nought)
         upward = not upward
