@@ -15,6 +15,7 @@ _RELEASED = "e9b8113"
 _ROOT = Path(__file__).parents[1]
 _TIMER = """
 import sys, time, eps_core
+import scipy.special  # intervals load it once, and the one participant below has none
 experiment = eps_core.load(sys.argv[1])
 experiment.change(participants=1).run(jobs=1)
 start = time.process_time()

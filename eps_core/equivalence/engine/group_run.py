@@ -30,7 +30,7 @@ def _worst(measures: Array, criteria: dict[int, float], gates: set[int]) -> Arra
     """Of the scores that a criterion judges, each participant's with the least to spare."""
     scores = measures[:, [score * layout.SCORE_COLUMNS for score in criteria]]
     levels = np.array(list(criteria.values()))
-    excused = np.isin(list(criteria), list(gates)) & (scores < levels - 1e-9)
+    excused = np.array([score in gates for score in criteria]) & (scores < levels - 1e-9)
     worst = np.where(np.isnan(scores), np.inf, scores - levels + 2 * excused).argmin(axis=1)
     return np.column_stack([scores[np.arange(len(scores)), worst], levels[worst]])
 

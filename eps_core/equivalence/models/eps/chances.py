@@ -72,7 +72,7 @@ def _total(weights: Array, shown: Array, t: int, width: int) -> float:
     return total
 
 
-@kernel
+@inlined
 def _read_run(links: Links, work: Work, model: Record, trials: Trials, pending: Record) -> float:
     """Only the answers' chances, of probes that differ in their foils. Returns the least total."""
     short_loops()

@@ -55,17 +55,23 @@ def _set_out(links: Links, work: Work, trials: Trials, logs: bool) -> None:
 def _load_lanes(links: Links, work: Work, derivation: int, trials: Trials, logs: bool) -> None:
     short_loops()
     clips, classes, rows = len(links.set_of), links.state[0].classes, work.clips
+    start = 0 if derivation == RANDOM_WALK else layout.REACH * clips
     for clip in range(clips):
         put(rows, clip, zero(logs))
+        put(rows, start + clip, zero(logs))
+    for clip in range(clips if derivation >= TRELLIS else 0):
         put(rows, layout.ABSORBS * clips + clip, 0.0)
     for at in range(work.progress[0].batch):
         t, lane = work.pending[work.batch[at]].trial, work.pending[work.batch[at]].lane
         trial = trials.rows[t]
-        rows[trial.sample, lane] = one(logs)
+        rows[start + trial.sample, lane] = one(logs)
         if derivation == RANDOM_WALK:
             for place in range(trial.width):
                 rows[layout.ABSORBS * clips + trials.shown[t, place], lane] = 1.0
-        elif derivation == TRELLIS:
+            continue
+        own = links.set_of[trial.sample]
+        work.sets[own].improved |= 1 << (trial.sample - own * classes)
+        if derivation == TRELLIS:
             goal = as_int(links.set_of[trials.shown[t, 0]])
             rows[layout.ABSORBS * clips + trial.sample, lane] = is_round_trip(trials, t)
             if links.hops[clips + goal, goal] == UNKNOWN:
@@ -95,7 +101,7 @@ def _derive(memory: Memory, model: Record, trials: Trials, used: int, within_set
                     order_elimination(links, work)
                 accurate = walk(links, work, logs)
             else:
-                best_paths(links, work, in_cells, logs)
+                best_paths(links, work, model, in_cells, logs)
         if read_lanes(links, work, model, trials, logs) and accurate:
             break
 
@@ -113,25 +119,25 @@ def _find_routes(links: Links, by_set: bool, sample: int, other: int) -> int:
 
 
 @inlined
-def _nearest(links: Links, sample: int, trials: Trials, t: int) -> int:
+def _nearest(links: Links, origin: int, trials: Trials, t: int) -> int:
     """The fewest links from a clip to one of a trial's comparisons."""
     nearest = _FAR
     for place in range(as_int(trials.rows[t].width)):
-        hops = as_int(links.hops[sample, trials.shown[t, place]])
+        hops = as_int(links.hops[origin, trials.shown[t, place]])
         if hops == 0:  # there and back, if it has any link
-            hops = 2 if links.first_link[sample] < links.first_link[sample + 1] else NO_ROUTE
+            hops = 2 if links.first_link[origin] < links.first_link[origin + 1] else NO_ROUTE
         nearest = nearest if hops == NO_ROUTE else min(nearest, hops)
     return nearest
 
 
 @inlined
-def _end_of_run(links: Links, model: Record, sample: int, trials: Trials, t: int, end: int) -> int:
+def _end_of_run(links: Links, model: Record, origin: int, trials: Trials, t: int, end: int) -> int:
     """Of the probes from t on that ask about one pair, if θ′ is the same for them all."""
     trial, classes = trials.rows[t], links.state[0].classes
     first = trials.shown[t, 0] // classes * classes
     for member in range(as_index(first), as_index(first + classes)):
-        hops, decays = links.hops[sample, member], model.theta_decay != layout.NO_DECAY
-        if hops == NO_ROUTE or (decays and hops != links.hops[sample, first]):
+        hops, decays = links.hops[origin, member], model.theta_decay != layout.NO_DECAY
+        if hops == NO_ROUTE or (decays and hops != links.hops[origin, first]):
             return t + 1
     return min(end, t + 1 + as_int(trial.cell))
 

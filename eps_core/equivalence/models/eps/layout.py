@@ -18,7 +18,7 @@ REINFORCE_OTHERS, PUNISH = range(2)
 REST = 1.0  # the weight that links fade to
 AHEAD = 1024  # the most trials that are worked out in advance
 # Rows of Work.clips come in blocks of one per clip.
-WEIGHT, ABSORBS, LEAK, SETS_TO_GO, START, BLOCKS = range(6)
+WEIGHT, ABSORBS, LEAK, SETS_TO_GO, REACH, BLOCKS = range(6)
 SCALE, STEPS = range(2)  # rows of Work.lanes
 PENDING = record(
     scale="f8",  # of the links' gains, at its moment
@@ -30,7 +30,7 @@ PENDING = record(
 PROGRESS = record(
     batch="i8",  # how much of Work.batch is in the lanes
     cells="i8",  # of Work.cells that the walk fills
-    summed="?",  # the gains of each group of links have been added up
+    summed="?",  # Work.gains, Work.sums and the sets that are joined are up to date
     explain="?",  # derive direct trials too, and always in logs
 )
 CHAINING = record(
@@ -41,6 +41,11 @@ CHAINING = record(
     end="i8",  # that clip, or -1
     remembered="?",  # a direct link answered it
     fresh="?",  # nothing has been taught since
+)  # fmt: skip
+SUM = record(count="f8", total="f8")  # of links, and of their gains
+SET = record(
+    joined="i8",  # a bit for each set that it has links into
+    improved="i8",  # a bit for each member that has a better product to pass on
 )  # fmt: skip
 STOP = record(clip="i2", before="i2")  # where a chain arrives in a set, and the set before
 _CACHE_LINE = 64
@@ -53,9 +58,11 @@ class Work(NamedTuple):
     pending: Array  # PENDING, for each trial that is being worked out
     batch: Array  # (AHEAD + clips,) the pending ones in the lanes, then each sample's first
     lanes: Array  # (2, WIDTH)
-    clips: Array  # (BLOCKS × clips + 3 × groups of links, WIDTH)
-    cells: Array  # (clips², WIDTH): each link's probability, then what elimination adds
-    gains: Array  # (clips²,): each link's h − rest, before the trials in hand
+    clips: Array  # (BLOCKS × clips + 2 × classes, WIDTH)
+    cells: Array  # (clips² + 1, WIDTH): each link's probability, then what elimination adds
+    gains: Array  # (clips, clips): h − rest, by target and source; NaN where there is no link
+    sums: Array  # (clips, sets) SUM: of a clip's links into each set, or of all under set 0
+    sets: Array  # SET
     later: Array  # (clips, clips + 2) uint16: by turn, the clip, a count, its remaining neighbours
     arrivals: Array  # (2, clips, clips): see arrivals.py
     stop: Array
@@ -85,9 +92,11 @@ def new_memory(clips: Clips, stop: Array) -> Memory:
         pending=np.empty(AHEAD, PENDING),
         batch=np.empty(AHEAD + count, np.int16),
         lanes=_lane_rows(2),
-        clips=_lane_rows((BLOCKS + 3 * len(clips.sets)) * count),
-        cells=_lane_rows(count * count),
-        gains=np.empty(count * count),
+        clips=_lane_rows(BLOCKS * count + 2 * clips.classes),
+        cells=_lane_rows(count * count + 1),
+        gains=np.empty((count, count)),
+        sums=np.empty((count, len(clips.sets)), SUM),
+        sets=np.zeros(len(clips.sets), SET),
         later=np.empty((count, count + 2), np.uint16),
         arrivals=np.empty((2, count, count)),
         stop=stop,

@@ -2,6 +2,8 @@
 
 import math
 
+from numba.cpython.unsafe.numbers import trailing_zeros
+
 from eps_core.base.arrays import Array, Record
 from eps_core.base.compiled import as_index, as_int, inlined, kernel, short_loops
 from eps_core.base.lanes import Lanes, any_below, everywhere, get, if_equal, larger, put
@@ -9,14 +11,15 @@ from eps_core.equivalence.models.eps.arithmetic import exp, inverse, log, times,
 from eps_core.equivalence.models.eps.layout import (
     ABSORBS,
     BLOCKS,
+    BY_CATEGORY,
+    REACH,
     SCALE,
     SETS_TO_GO,
     SOFTMAX,
-    START,
     TRELLIS,
     Work,
 )
-from eps_core.equivalence.models.eps.links import Links
+from eps_core.equivalence.models.eps.links import Links, fill
 
 _UNDER_ONE = 1 - 1e-15  # so that rounding cannot make a loop gain for ever
 
@@ -66,62 +69,94 @@ def transitions(links: Links, work: Work, model: Record, logs: bool) -> None:
             put(cells, index, times(get(cells, index), share, logs))
 
 
+@kernel
+def _tabulate(links: Links, work: Work, by_set: bool) -> None:
+    """What Equation 1 needs for as long as the links only fade."""
+    short_loops()
+    set_of, sums, now = links.set_of, work.sums, links.state[0].scale
+    fill(work.gains, math.nan)
+    for clip in range(len(set_of)):
+        for other in range(sums.shape[1]):
+            sums[clip, other].count = sums[clip, other].total = 0.0
+    for each in range(len(work.sets)):
+        work.sets[each].joined = 0
+    for group in range(links.state[0].groups):
+        first, end = links.first_in_group[group], links.first_in_group[group + 1]
+        source, total, reached = links.ends[first].source, 0.0, 0
+        for index in range(as_index(first), as_index(end)):
+            target = links.ends[index].target
+            total += links.gain[source, target]
+            work.gains[target, source] = links.gain[source, target] * now
+            reached |= 1 << set_of[target]
+        work.sets[set_of[source]].joined |= reached
+        own = sums[source, set_of[links.ends[first].target] if by_set else 0]
+        own.count, own.total = end - first, total
+
+
 @inlined
-def _raise(best: Array, clip: int, product: Lanes, nought: int) -> None:
-    """Adding a 0 that LLVM cannot see through prevents a masked store, which is slow on AMD."""
-    put(best, clip, larger(product, get(best, clip + nought)))
+def _weigh(links: Links, work: Work, count: int, other: int) -> None:
+    """By Equation 1, a queued clip passes on share + slope × gain. These are its two rows."""
+    rows, clips, scale = work.clips, len(links.set_of), get(work.lanes, SCALE)
+    faded = scale / links.state[0].scale
+    for at in range(as_index(count)):
+        own = work.sums[links.queue[at], other]
+        share = _UNDER_ONE / (scale * own.total + own.count)
+        share = get(rows, REACH * clips + links.queue[at]) * share
+        put(rows, BLOCKS * clips + 2 * as_int(at), share)
+        put(rows, BLOCKS * clips + 2 * as_int(at) + 1, share * faded)
+
+
+@inlined
+def _best_into(links: Links, work: Work, count: int, target: int, cells: bool, logs: bool) -> Lanes:
+    """From the queued clips. A missing link is a NaN, which never wins. Branching is slower."""
+    rows, clips, most = work.clips, len(links.set_of), get(work.clips, target)
+    for at in range(as_index(count if cells else 0)):
+        source = links.queue[at]
+        cell = links.cell_of[source, target] if links.linked[source, target] else clips * clips
+        most = larger(times(get(rows, REACH * clips + source), get(work.cells, cell), logs), most)
+    for at in range(as_index(0 if cells else count)):
+        row, gain = BLOCKS * clips + 2 * as_int(at), work.gains[target, links.queue[at]]
+        most = larger(get(rows, row + 1) * gain + get(rows, row), most)
+    return most
 
 
 @kernel
-def best_paths(links: Links, work: Work, in_cells: bool, logs: bool) -> None:
-    """Turn the WEIGHT rows, one at the sample and zero elsewhere, into each clip's best product.
+def best_paths(links: Links, work: Work, model: Record, in_cells: bool, logs: bool) -> None:
+    """From the REACH rows, one at the sample, fill the WEIGHT rows with each clip's best product.
 
     A path has at least one link, so the sample's own is its best round trip. Unless `transitions`
     has put them `in_cells`, the links are weighed here by Equation 1, which is quicker than reading
-    them. Bellman-Ford: sweep up and down, passing on whatever has improved, until nothing does.
+    them. Bellman-Ford: sweep the sets up and down, passing on what has improved, until nothing has.
     """
     short_loops()
-    best, start, groups = work.clips, START * len(links.set_of), as_int(links.state[0].groups)
-    scale, gain, ends = get(work.lanes, SCALE), links.gain, links.ends
-    kept = BLOCKS * len(links.set_of)  # for each group: what it last passed on, its share, its sum
-    now, gains = links.state[0].scale, work.gains
-    faded, nought = scale / now, as_index(links.first_link[0])
-    for clip in range(len(links.set_of)):
-        put(best, start + clip, get(best, clip))
-        put(best, clip, zero(logs))
-    for group in range(groups):
-        first, end = links.first_in_group[group], links.first_in_group[group + 1]
-        put(best, kept + 3 * group, zero(logs))
-        if in_cells:
-            continue
-        if not work.progress[0].summed:
-            total = 0.0
-            for index in range(as_index(first), as_index(end)):
-                own = gain[ends[index].source, ends[index].target]
-                total, gains[index] = total + own, own * now
-            best[kept + 3 * group + 2, 0] = total
-        total = best[kept + 3 * group + 2, 0]
-        put(best, kept + 3 * group + 1, _UNDER_ONE / (scale * total + (end - first)))
-    work.progress[0].summed |= not in_cells
-    upward = improved = True
-    while improved:
-        improved = False
-        for turn in range(groups):
-            group = turn if upward else groups - 1 - turn
-            first, end = links.first_in_group[group], links.first_in_group[group + 1]
-            source = ends[first].source
-            reach = larger(get(best, source), get(best, start + source))
-            if not any_below(get(best, kept + 3 * group), reach):
-                continue
-            put(best, kept + 3 * group, reach)
-            improved = True
-            if in_cells:
-                for index in range(first, end):
-                    onward = times(reach, get(work.cells, index), logs)
-                    _raise(best, ends[index].target, onward, nought)
-                continue
-            share = reach * get(best, kept + 3 * group + 1)
-            slope = share * faded
-            for index in range(as_index(first), as_index(end)):
-                _raise(best, ends[index].target, slope * gains[index] + share, nought)
+    rows, clips, classes, sets = work.clips, len(links.set_of), links.state[0].classes, work.sets
+    by_set = model.derivation == BY_CATEGORY
+    if not work.progress[0].summed:
+        _tabulate(links, work, by_set)
+        work.progress[0].summed = True
+    put(work.cells, clips * clips, math.nan)
+    upward = stirred = True
+    while stirred:
+        stirred = False
+        for turn in range(len(sets)):
+            each, count = turn if upward else len(sets) - 1 - turn, as_int(0)
+            fresh, sets[each].improved = sets[each].improved, 0
+            while fresh:
+                links.queue[as_index(count)] = each * classes + trailing_zeros(fresh)
+                count, fresh = count + 1, fresh & (fresh - 1)
+            others, weighed = sets[each].joined if count else 0, in_cells
+            while others:
+                other, others, stirred = trailing_zeros(others), others & (others - 1), True
+                if not weighed:
+                    _weigh(links, work, count, other if by_set else 0)
+                    weighed = not by_set
+                improved = 0
+                for member in range(classes):
+                    target = other * classes + member
+                    most = _best_into(links, work, count, as_index(target), in_cells, logs)
+                    reach = get(rows, REACH * clips + target)
+                    improved |= any_below(reach, most) << member
+                    put(rows, target, most)
+                    put(rows, REACH * clips + target, larger(most, reach))
+                sets[other].improved |= improved
         upward = not upward
