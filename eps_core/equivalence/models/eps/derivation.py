@@ -38,9 +38,16 @@ from eps_core.equivalence.models.trials import FEEDBACK, PROBE, TEST, Trials
 _FAR = 32767  # more links than any route has
 
 
+@inlined
+def _start_at(links: Links, work: Work, clip: int, lane: int, weight: float) -> None:
+    own = links.set_of[clip]
+    work.clips[clip, lane] = weight
+    work.sets[own].improved |= 1 << (clip - own * links.state[0].classes)
+
+
 @kernel
 def _set_out(links: Links, work: Work, trials: Trials, logs: bool) -> None:
-    """A round trip must leave its sample, so its walk starts one link away."""
+    """A round trip must leave its sample, so it starts one link away."""
     short_loops()
     for at in range(work.progress[0].batch):
         t, lane = work.pending[work.batch[at]].trial, work.pending[work.batch[at]].lane
@@ -48,36 +55,35 @@ def _set_out(links: Links, work: Work, trials: Trials, logs: bool) -> None:
             sample = trials.rows[t].sample
             work.clips[sample, lane] = zero(logs)
             for link in range(links.first_link[sample], links.first_link[sample + 1]):
-                work.clips[links.ends[link].target, lane] = work.cells[link, lane]
+                _start_at(links, work, links.ends[link].target, lane, work.cells[link, lane])
 
 
 @kernel
-def _load_lanes(links: Links, work: Work, derivation: int, trials: Trials, logs: bool) -> None:
+def _load_lanes(links: Links, work: Work, derivation: int, trials: Trials, logs: bool) -> bool:
+    """Returns whether any of the trials is a round trip."""
     short_loops()
     clips, classes, rows = len(links.set_of), links.state[0].classes, work.clips
-    start = 0 if derivation == RANDOM_WALK else layout.REACH * clips
     for clip in range(clips):
         put(rows, clip, zero(logs))
-        put(rows, start + clip, zero(logs))
     for clip in range(clips if derivation >= TRELLIS else 0):
         put(rows, layout.ABSORBS * clips + clip, 0.0)
+    returns = False
     for at in range(work.progress[0].batch):
         t, lane = work.pending[work.batch[at]].trial, work.pending[work.batch[at]].lane
         trial = trials.rows[t]
-        rows[start + trial.sample, lane] = one(logs)
+        _start_at(links, work, trial.sample, lane, one(logs))
+        returns |= is_round_trip(trials, t)
         if derivation == RANDOM_WALK:
             for place in range(trial.width):
                 rows[layout.ABSORBS * clips + trials.shown[t, place], lane] = 1.0
-            continue
-        own = links.set_of[trial.sample]
-        work.sets[own].improved |= 1 << (trial.sample - own * classes)
-        if derivation == TRELLIS:
+        elif derivation == TRELLIS:
             goal = as_int(links.set_of[trials.shown[t, 0]])
             rows[layout.ABSORBS * clips + trial.sample, lane] = is_round_trip(trials, t)
             if links.hops[clips + goal, goal] == UNKNOWN:
                 find_hops(links, goal, classes)
             for each in range(clips // classes):
                 rows[layout.SETS_TO_GO * clips + each, lane] = links.hops[clips + goal, each]
+    return returns
 
 
 @source_inlined
@@ -91,12 +97,12 @@ def _derive(memory: Memory, model: Record, trials: Trials, used: int, within_set
         if walks and within_sets and not logs:
             accurate = walk_within_sets(links, work, model, trials)
         else:
-            _load_lanes(links, work, model.derivation, trials, logs)
-            in_cells = logs or model.derivation >= TRELLIS or model.policy == layout.SOFTMAX
+            in_cells = _load_lanes(links, work, model.derivation, trials, logs) or logs
+            in_cells |= model.derivation >= TRELLIS or model.policy == layout.SOFTMAX
             if in_cells:
                 transitions(links, work, model, logs)
-            if walks:
                 _set_out(links, work, trials, logs)
+            if walks:
                 if not links.state[0].ordered:
                     order_elimination(links, work)
                 accurate = walk(links, work, logs)

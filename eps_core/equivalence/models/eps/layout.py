@@ -18,7 +18,7 @@ REINFORCE_OTHERS, PUNISH = range(2)
 REST = 1.0  # the weight that links fade to
 AHEAD = 1024  # the most trials that are worked out in advance
 # Rows of Work.clips come in blocks of one per clip.
-WEIGHT, ABSORBS, LEAK, SETS_TO_GO, REACH, BLOCKS = range(6)
+WEIGHT, ABSORBS, LEAK, SETS_TO_GO, BLOCKS = range(5)
 SCALE, STEPS = range(2)  # rows of Work.lanes
 PENDING = record(
     scale="f8",  # of the links' gains, at its moment

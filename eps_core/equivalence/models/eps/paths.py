@@ -12,7 +12,6 @@ from eps_core.equivalence.models.eps.layout import (
     ABSORBS,
     BLOCKS,
     BY_CATEGORY,
-    REACH,
     SCALE,
     SETS_TO_GO,
     SOFTMAX,
@@ -101,7 +100,7 @@ def _weigh(links: Links, work: Work, count: int, other: int) -> None:
     for at in range(as_index(count)):
         own = work.sums[links.queue[at], other]
         share = _UNDER_ONE / (scale * own.total + own.count)
-        share = get(rows, REACH * clips + links.queue[at]) * share
+        share = get(rows, links.queue[at]) * share
         put(rows, BLOCKS * clips + 2 * as_int(at), share)
         put(rows, BLOCKS * clips + 2 * as_int(at) + 1, share * faded)
 
@@ -113,7 +112,7 @@ def _best_into(links: Links, work: Work, count: int, target: int, cells: bool, l
     for at in range(as_index(count if cells else 0)):
         source = links.queue[at]
         cell = links.cell_of[source, target] if links.linked[source, target] else clips * clips
-        most = larger(times(get(rows, REACH * clips + source), get(work.cells, cell), logs), most)
+        most = larger(times(get(rows, source), get(work.cells, cell), logs), most)
     for at in range(as_index(0 if cells else count)):
         row, gain = BLOCKS * clips + 2 * as_int(at), work.gains[target, links.queue[at]]
         most = larger(get(rows, row + 1) * gain + get(rows, row), most)
@@ -122,11 +121,11 @@ def _best_into(links: Links, work: Work, count: int, target: int, cells: bool, l
 
 @kernel
 def best_paths(links: Links, work: Work, model: Record, in_cells: bool, logs: bool) -> None:
-    """From the REACH rows, one at the sample, fill the WEIGHT rows with each clip's best product.
+    """Turn the WEIGHT rows, which are zero but where paths start, into each clip's best product.
 
-    A path has at least one link, so the sample's own is its best round trip. Unless `transitions`
-    has put them `in_cells`, the links are weighed here by Equation 1, which is quicker than reading
-    them. Bellman-Ford: sweep the sets up and down, passing on what has improved, until nothing has.
+    Unless `transitions` has put them `in_cells`, the links are weighed here by Equation 1, which is
+    quicker than reading them. Bellman-Ford: sweep the sets up and down, passing on whatever has
+    improved, until nothing has.
     """
     short_loops()
     rows, clips, classes, sets = work.clips, len(links.set_of), links.state[0].classes, work.sets
@@ -154,9 +153,7 @@ def best_paths(links: Links, work: Work, model: Record, in_cells: bool, logs: bo
                 for member in range(classes):
                     target = other * classes + member
                     most = _best_into(links, work, count, as_index(target), in_cells, logs)
-                    reach = get(rows, REACH * clips + target)
-                    improved |= any_below(reach, most) << member
+                    improved |= any_below(get(rows, target), most) << member
                     put(rows, target, most)
-                    put(rows, REACH * clips + target, larger(most, reach))
                 sets[other].improved |= improved
         upward = not upward
