@@ -45,7 +45,8 @@ def overview(selection: Selection) -> Overview:
     experiment, pinned = selection.results.experiment, selection.pinned
     selection = replace(selection, published=published_yields(experiment))
     changes = changes_between(pinned.experiment, experiment) if pinned else []
-    return Overview(summary(selection), glances(selection), changes, printed_for(experiment))
+    said = summary(selection)
+    return Overview(said, glances(selection, said), changes, printed_for(experiment))
 
 
 class Shown(NamedTuple):

@@ -28,11 +28,11 @@ class Glance(NamedTuple):
     caption: str = ""  # what a group's number is
 
 
-def glances(selection: Selection) -> list[Glance]:
+def glances(selection: Selection, said: Summary) -> list[Glance]:
     """A lone group's measures, or each group's most telling one. With a pin, "before → now"."""
     now = replace(selection, pinned=None)
     before = Selection(selection.pinned) if selection.pinned else None
-    said = summary(now)
+    said = summary(now) if before else said
     if len(now.series) > 1 or (before and len(before.series) > 1):
         found = _of_groups(now, before, said)
     else:
