@@ -91,8 +91,8 @@ def _import(paths: Paths, findings: Findings) -> Job[HumanData]:
     for table in findings.tables:
         if reason := why_unusable(table):
             raise reason
-    logs = [table for table in findings.tables if table.layout.is_log]
-    if others := [table for table in findings.tables if logs and not table.layout.is_log]:
+    logs = [table for table in findings.tables if table.is_log]
+    if others := [table for table in findings.tables if logs and not table.is_log]:
         message = f"This is a summary, and {logs[0].sheet.path.name} is a trial log."
         raise InputError(f"{message} Import them apart.", others[0].sheet.name)
     title = files[0].name if len(files) == 1 else counted(len(files), "file")
@@ -112,9 +112,9 @@ def _tables_in(file: Path, findings: Findings, layouts: list[DataMapping]) -> li
     sheets = open_sheets(file, lambda cell: len(cell) > 1 and bool(role_named(cell)))
     tables = [guess_table(sheet, findings.own, layouts) for sheet in sheets]
     usable = [table for table in tables if not why_unusable(table)]
-    logs = [table for table in tables if table.layout.is_log and table.sheet.head]
+    logs = [table for table in tables if table.is_log and table.sheet.head]
     # A log that is in doubt is asked about. Only one with no choices at all is passed over.
-    taken = [table for table in logs if table.layout.columns.keys() & {"choice", "correct"}]
+    taken = [table for table in logs if table.columns.keys() & {"choice", "correct"}]
     chosen = (taken if any(table in usable for table in logs) else usable) or logs or tables[:1]
     if own := [table for table in chosen if table.sheet.tab == "scores"]:
         chosen = own  # our workbook says the same again in its other sheets

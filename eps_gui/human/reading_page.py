@@ -137,7 +137,7 @@ class ReadingPage(Tab):
         self._table, live = table, table is not None and bool(self._session.paths)
         self.columns.setEnabled(live)
         self.split_button.setEnabled(live)
-        self.forget_button.setVisible(bool(live and table and table.layout.saved))
+        self.forget_button.setVisible(bool(live and table and table.saved))
         self.unused.setText(table.unused if table else "")
         if table is None:
             self.caption.setText("")
@@ -147,14 +147,14 @@ class ReadingPage(Tab):
         sheet, held = table.sheet, table.headers
         instead = {
             "participant": "(the file's name)",
-            "phase": "(PsychoPy's loops)" if table.layout.loops else "—",
+            "phase": "(PsychoPy's loops)" if table.loops else "—",
             "feedback": "(in training only)",
             "answer": "(the sample's class)",
-        } | dict.fromkeys(table.layout.titled, f"({TITLES})")
-        self.columns.show_columns(sheet.headers, held, instead, table.layout.is_summary)
-        kind = "summary" if table.layout.is_summary else "trial log"
-        known = f", a {kind} from {table.layout.known.name}" if table.layout.known.name else ""
-        known = f', by your mapping "{table.layout.known.name}"' if table.layout.saved else known
+        } | dict.fromkeys(table.titled, f"({TITLES})")
+        self.columns.show_columns(sheet.headers, held, instead, table.is_summary)
+        kind = "summary" if table.is_summary else "trial log"
+        known = f", a {kind} from {table.known.name}" if table.known.name else ""
+        known = f', by your mapping "{table.known.name}"' if table.saved else known
         others = f" (1 of {count} files)" if count > 1 else ""
         source = f"{sheet.path.name} {sheet.tab}".rstrip()
         if (data := self._session.data) and data.findings.from_study:
@@ -166,7 +166,7 @@ class ReadingPage(Tab):
         self.caption.setText(f"First rows of {source}{known}{others}")
         roles = {header: ROLES[role].name for role, headers in held.items() for header in headers}
         # Unused columns come last, and say so, since a tip alone would be missed.
-        unused = {sheet.headers[at]: why for at, why in table.layout.unused.items()}
+        unused = {sheet.headers[at]: why for at, why in table.unused.items()}
         asked = [header for header in self.question.columns if header in sheet.headers]
         order = list(
             dict.fromkeys([*asked, *roles, *sorted(sheet.headers, key=unused.__contains__)])
@@ -189,7 +189,7 @@ class ReadingPage(Tab):
 
     def _forget(self) -> None:
         if self._table:
-            path, session = saved_path(self._table.layout.known), self._session
+            path, session = saved_path(self._table.known), self._session
             work = partial(path.unlink, missing_ok=True)
             self.workspace.runner.start(
                 Lane.FILE, work, lambda _: session.set_mapping(session.mapping), owner=self

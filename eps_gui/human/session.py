@@ -143,7 +143,7 @@ class Session(QObject):
 def _read(paths: list[Path], mapping: DataMapping, new: bool) -> Job[tuple[Reading, str]]:
     reading = yield from try_import(paths, mapping)
     if new and replace(mapping, groups={}) != DataMapping():
-        if any(table.layout.doubts or table.layout.saved for table in reading.findings.tables):
+        if any(table.doubts or table.saved for table in reading.findings.tables):
             reading = yield from try_import(paths, DataMapping())
         else:
             message = "The mapping chosen earlier was used. Guess again forgets it."

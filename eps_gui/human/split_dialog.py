@@ -19,7 +19,7 @@ class SplitDialog(QDialog):
         self.setWindowTitle("Split a column")
         self._head = table.sheet.head
         self.header, self.shape, self.example = QComboBox(), QLineEdit(), Label(wrap=True)
-        self.header.addItems(table.sheet.headers[: table.layout.width])
+        self.header.addItems(table.sheet.headers[: table.width])
         kinds = QDialogButtonBox.StandardButton
         buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
         self._ok = buttons.button(kinds.Ok)

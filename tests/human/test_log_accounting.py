@@ -31,10 +31,10 @@ def names_row(text, number):
 def assert_accounted_for(data, rows):
     findings = data.findings
     assert len(data.trials) + findings.left_out.total() == rows
-    sheet, layout = findings.tables[0]
+    layout = findings.tables[0]
     used = {index for at in (*layout.columns.values(), layout.loops.values()) for index in at}
     used |= {part.source for part in layout.parts.values()}
-    assert sorted([*used, *layout.unused]) == list(range(len(sheet.headers)))
+    assert sorted([*used, *layout.unused]) == list(range(len(layout.sheet.headers)))
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_a_spoiled_cell_changes_only_itself_or_is_named(read, name, separator):
     text = (CASES / name).read_text(encoding="utf-8")
     table = [line.split(separator) for line in text.splitlines()]
     good, chance = read(text), random.Random(0)
-    layout = good.findings.tables[0].layout
+    layout = good.findings.tables[0]
     for column in range(len(table[0])):
         if column in layout.unused and chance.random() < 0.8:
             continue
@@ -60,7 +60,7 @@ def test_a_spoiled_cell_changes_only_itself_or_is_named(read, name, separator):
             assert names_row(str(error), row + 1), case
             continue
         assert_accounted_for(data, len(table) - 1)
-        assert data.findings.tables[0].layout.columns == layout.columns, case
+        assert data.findings.tables[0].columns == layout.columns, case
         if not names_row(messages(data), row + 1):
             assert data.digest == good.digest, case
 

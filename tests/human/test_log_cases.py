@@ -63,7 +63,7 @@ def assert_right(data, name):
 def test_each_case_is_read_rightly_and_again_from_its_mapping(name):
     data = finish(import_data(CASES / name))
     assert_right(data, name)
-    assert data.findings.tables[0].layout.known.name == RIGHT[name][0]
+    assert data.findings.tables[0].known.name == RIGHT[name][0]
     assert warnings(data) == WARNED.get(name, set())
     again = finish(import_data(CASES / name, parse_mapping(mapping_text(data.mapping))))
     assert again.digest == data.digest

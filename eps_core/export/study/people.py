@@ -11,7 +11,7 @@ from eps_core.files.archive import Reader, Writer
 from eps_core.files.tables.reading import Sheet
 from eps_core.human.data import HumanData
 from eps_core.human.importing.findings import Findings
-from eps_core.human.importing.layout import Layout, Part, Table
+from eps_core.human.importing.layout import Part, Table
 from eps_core.human.importing.mapping import MAPPING_FILE, mapping_text, parse_mapping
 
 
@@ -57,20 +57,20 @@ def read(file: Reader, folder: str) -> HumanData:
 
 def _plain_table(table: Table) -> dict[str, object]:
     """A file's folder may name its owner, so only its own name is kept."""
-    sheet, layout = table
+    sheet = table.sheet
     return {
         "name": sheet.path.name,
         "sheet": sheet.tab,
         "headers": sheet.headers,
         "header_row": sheet.header_row,
-        "columns": layout.columns,
-        "loops": layout.loops,
-        "unused": list(layout.unused.items()),
-        "parts": [[index, *part] for index, part in layout.parts.items()],
-        "width": layout.width,
-        "known": mapping_text(layout.known),
-        "saved": layout.saved,
-        "titled": layout.titled,
+        "columns": table.columns,
+        "loops": table.loops,
+        "unused": list(table.unused.items()),
+        "parts": [[index, *part] for index, part in table.parts.items()],
+        "width": table.width,
+        "known": mapping_text(table.known),
+        "saved": table.saved,
+        "titled": table.titled,
     }
 
 
@@ -79,7 +79,8 @@ def _table_from(plain: dict[str, Any]) -> Table:
     headers = tuple(map(str, plain["headers"]))
     sheet = Sheet(*where, headers, int(plain["header_row"]), (), (), lambda: iter(()))
     parts = {int(at): Part(int(of), str(shape), int(n)) for at, of, shape, n in plain["parts"]}
-    layout = Layout(
+    return Table(
+        sheet,
         plain["columns"],
         plain["loops"],
         unused={int(index): str(reason) for index, reason in plain["unused"]},
@@ -89,4 +90,3 @@ def _table_from(plain: dict[str, Any]) -> Table:
         saved=bool(plain["saved"]),
         titled=list(map(str, plain["titled"])),
     )
-    return Table(sheet, layout)

@@ -4,9 +4,9 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import partial
 from typing import Any
 
 from eps_core.base import limits
@@ -55,15 +55,22 @@ def trimmed(data: bytes, most: int) -> bytes | None:
     return packed.getvalue()
 
 
-def sheets_shown(data: bytes) -> dict[str, bool]:
-    """Each sheet's name, and False if it is hidden."""
+def tabs(data: bytes) -> dict[str, Callable[[], Iterator[list[str]]] | None]:
+    """By each sheet's name, what reads its rows, or None if it is hidden."""
+    from openpyxl import load_workbook
+
+    # It warns of styles and extensions that it would lose on saving, and only values are read.
+    warnings.filterwarnings("ignore", category=UserWarning, module=r"openpyxl\.")
     with _explained():
-        return {sheet.title: sheet.sheet_state == "visible" for sheet in _book(data).worksheets}
+        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    return {
+        sheet.title: partial(_rows, sheet) if sheet.sheet_state == "visible" else None
+        for sheet in book.worksheets
+    }
 
 
-def sheet_rows(data: bytes, name: str) -> Iterator[list[str]]:
+def _rows(sheet: Any) -> Iterator[list[str]]:
     with _explained():
-        sheet = _book(data)[name]
         sheet.reset_dimensions()  # the stated size may be too small, or vast
         last = 0
         for number, row in enumerate(sheet.iter_rows(), 1):
@@ -81,15 +88,6 @@ def _text(cell: Any) -> str:
         # A sign in quotation marks is only shown, and does not multiply.
         return f"{value * (100 if '%' in _LITERAL.sub('', form) else 1):.15g}%"
     return str(value) if isinstance(value, int) else f"{value:.15g}"
-
-
-@lru_cache(maxsize=1)
-def _book(data: bytes) -> Any:
-    from openpyxl import load_workbook
-
-    # It warns of styles and extensions that it would lose on saving, and only values are read.
-    warnings.filterwarnings("ignore", category=UserWarning, module=r"openpyxl\.")
-    return load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
 
 
 @contextmanager

@@ -53,40 +53,27 @@ class Sheet:
         return f"{self.path}, sheet {self.tab}" if self.tab else str(self.path)
 
 
-@dataclass(frozen=True, eq=False)
-class Body:
-    """Every row but the header is in `numbers` or is counted in `left_out`."""
-
-    columns: dict[int, Column]
-    numbers: NDArray[np.int32]  # of the rows
-    left_out: Counter[str]  # reason → rows
-    captions: list[tuple[int, str, str]]  # rows of just two cells, such as "Participant;7"
-    # Rows of one cell. Those below the header are in `numbers` too, since only the caller can
-    # tell a title from a person with no scores.
-    titles: list[tuple[int, str]]
-
-
 def open_sheets(path: str | Path, known: Known) -> list[Sheet]:
     """The tables in a file. `known` says whether a cell is a column name that the caller uses."""
-    path, encoding, shown = Path(path), "", {"": True}
+    path, encoding = Path(path), ""
     with reading(str(path)):
         data = read_bytes(path, limits.DATA_BYTES)
         if is_workbook := data.startswith(excel.STARTS):
             if not (book := excel.trimmed(data, limits.DATA_ROWS + _HEADER_WITHIN)):
                 raise too_many_rows()
-            shown = excel.sheets_shown(book)
-            tabs = {tab: partial(excel.sheet_rows, book, tab) for tab in shown if shown[tab]}
+            tabs = excel.tabs(book)
         else:
             text, encoding = decoded(data)
             data = text.encode()
             tabs = {"": partial(delimited.text_rows, data, _separator(data, known))}
-        found = [_sheet(path, tab * (len(tabs) > 1), rows, known) for tab, rows in tabs.items()]
+        shown = {tab: rows for tab, rows in tabs.items() if rows}
+        found = [_sheet(path, tab * (len(shown) > 1), rows, known) for tab, rows in shown.items()]
         if not (sheets := [sheet for sheet in found if sheet]):
             raise InputError("The file is empty. Export the data again.")
         most = limits.DATA_ROWS + sum(map(any, sheets[0].above)) + 1
         if not is_workbook and delimited.has_more_rows(data, most):
             raise too_many_rows()
-    hidden = tuple(tab for tab in shown if not shown[tab])
+    hidden = tuple(tab for tab in tabs if tab not in shown)
     return [replace(sheet, encoding=encoding, hidden_tabs=hidden) for sheet in sheets]
 
 
@@ -95,31 +82,35 @@ def too_many_rows(source: str = "") -> InputError:
     return InputError(f"{message} Import fewer participants at a time.", source)
 
 
-def read_columns(sheet: Sheet, wanted: Iterable[int]) -> Job[Body]:
+def read_columns(sheet: Sheet, wanted: Iterable[int]) -> "Job[Body]":
     values = {index: numbering() for index in wanted}
     codes, numbers = {index: array("i") for index in values}, array("i")
-    sieve, last = _Sieve(sheet.headers, sheet.header_row, values), sheet.header_row
+    body, last = Body(sheet.headers, sheet.header_row, values), sheet.header_row
     for number, row in enumerate(sheet.above, 1):
-        sieve.left_out["above the header" if sieve.has_cells(number, row) else "empty"] += 1
+        body.left_out["above the header" if body.has_cells(number, row) else "empty"] += 1
     sizes = [len(",".join(row)) for row in sheet.head[:100]]  # roughly, for the progress bar
     expected = sheet.path.stat().st_size / (1 + fmean(sizes or [0]))
     with reading(sheet.name):
         rows = islice(sheet.rows(), sheet.header_row, None)
         while batch := list(islice(rows, _ROWS_AT_ONCE)):
             yield Progress(min(last / expected, 1), f"Reading {sheet.path.name}")
-            kept, last = sieve.sift(batch, last + 1), last + len(batch)
+            kept, last = body.sift(batch, last + 1), last + len(batch)
             numbers.extend(kept)
             if len(numbers) > limits.DATA_ROWS:
                 raise too_many_rows()
             for at, seen in values.items():
                 codes[at].extend(map(seen.__getitem__, map(itemgetter(at), kept.values())))
-    assert len(numbers) + sieve.left_out.total() + bool(sheet.header_row) == last, "a row is lost"
-    columns = {at: Column(np.asarray(codes[at]), list(values[at])).renamed(tidy) for at in values}
-    return Body(columns, np.asarray(numbers), sieve.left_out, sieve.captions, sieve.titles)
+    assert len(numbers) + body.left_out.total() + bool(sheet.header_row) == last, "a row is lost"
+    body.columns = {i: Column(np.asarray(codes[i]), list(values[i])).renamed(tidy) for i in values}
+    body.numbers = np.asarray(numbers)
+    return body
 
 
-class _Sieve:
-    """Brings rows to the header's width and order, and counts those that are not data."""
+class Body:
+    """A table's rows, at its header's width and order. Each is in `numbers` or in `left_out`."""
+
+    numbers: NDArray[np.int32]
+    columns: dict[int, Column]
 
     def __init__(self, headers: Sequence[str], top: int, wanted: Collection[int] | None) -> None:
         """With no `wanted`, the rows are only being looked at, and nothing is refused."""
@@ -127,7 +118,8 @@ class _Sieve:
         self.words = _words(filterfalse(_UNNAMED.fullmatch, headers))
         self.order: list[int] = []  # where the latest header has each column; -1 if nowhere
         self.left_out = Counter({"empty": 0, "repeating the header": 0})  # in the order reported
-        self.captions: list[tuple[int, str, str]] = []
+        self.captions: list[tuple[int, str, str]] = []  # rows of two cells, as "Participant;7"
+        # Rows of one cell. They are kept too, since a person with no scores looks the same.
         self.titles: list[tuple[int, str]] = []
 
     def sift(self, rows: list[Row], first: int) -> dict[int, Row]:
@@ -263,7 +255,7 @@ def _sheet(path: Path, tab: str, rows: Callable[[], Iterator[Row]], known: Known
     if not any(map(known, names)) and merit < 0.7 * widest:
         index, names = -1, [""] * max(map(len, first))
     headers = _distinct(names)
-    kept = tuple(_Sieve(headers, 0, None).sift(first[index + 1 :], 1).values())
+    kept = tuple(Body(headers, 0, None).sift(first[index + 1 :], 1).values())
     return Sheet(path, tab, headers, index + 1, tuple(first[: max(index, 0)]), kept, rows)
 
 

@@ -27,37 +27,36 @@ SIDE_BY_SIDE = ("sample", "comparisons", "scores", "relation")
 
 def read_roles(table: Table, label: str, findings: Findings) -> Job[tuple[Array, Held]]:
     """The rows' numbers, and each role's columns. `label` names a person whom nothing else does."""
-    sheet, layout = table
-    wanted = {i for at in (*layout.columns.values(), layout.loops.values()) for i in at}
-    sources = {i: layout.parts[i].source if i in layout.parts else i for i in wanted}
-    own = replace(sheet, headers=sheet.headers[: layout.width])
+    wanted = {i for at in (*table.columns.values(), table.loops.values()) for i in at}
+    sources = {i: table.parts[i].source if i in table.parts else i for i in wanted}
+    own = replace(table.sheet, headers=table.sheet.headers[: table.width])
     body = yield from read_columns(own, sources.values())
     findings.left_out += body.left_out
     findings.rows += len(body.numbers) + body.left_out.total()
     read = {i: body.columns[source].renamed(cells.unquoted) for i, source in sources.items()}
-    read |= {i: read[i].renamed(part.of) for i, part in layout.parts.items() if i in read}
-    held = {role: [read[i] for i in at] for role, at in layout.columns.items()}
+    read |= {i: read[i].renamed(part.of) for i, part in table.parts.items() if i in read}
+    held = {role: [read[i] for i in at] for role, at in table.columns.items()}
     held |= {r: [_merged(table, body, r, held[r])] for r in held if r not in SIDE_BY_SIDE}
-    if layout.is_log:
+    if table.is_log:
         _restate(table, held, findings)
-    if layout.loops and len(body.numbers):
-        held = _from_loops({name: read[i] for name, i in layout.loops.items()}) | held
+    if table.loops and len(body.numbers):
+        held = _from_loops({name: read[i] for name, i in table.loops.items()}) | held
     for role in TITLED:
         lines = _titles(body, role, findings.given.columns.get(role))
         if lines and not (role in held and any(held[role][0].values)):
             latest = np.searchsorted(list(lines), body.numbers, side="right") - 1
             held[role] = [Column.of(list(lines.values())).take(np.maximum(latest, 0))]
-            layout.titled.append(role)
-    if cells.stage_named(sheet.tab, by_type=False):
-        held.setdefault("phase", [Column.constant(sheet.tab, len(body.numbers))])
-    if body.left_out["repeating the header"] and len(body.titles) > 1 and not layout.titled:
-        layout.maybe_people = TITLES
+            table.titled.append(role)
+    if cells.stage_named(own.tab, by_type=False):
+        held.setdefault("phase", [Column.constant(own.tab, len(body.numbers))])
+    if body.left_out["repeating the header"] and len(body.titles) > 1 and not table.titled:
+        table.maybe_people = TITLES
     if "participant" not in held or not any(held["participant"][0].values):
         held["participant"] = [Column.constant(label, len(body.numbers))]
         message = "No column names the participant, so each file or sheet is one person."
-        if header := layout.maybe_people * ("participant" not in findings.given.columns):
+        if header := table.maybe_people * ("participant" not in findings.given.columns):
             message += f' If "{header}" does, say so (--column "participant={header}").'
-        if layout.has_people_across:
+        if table.has_people_across:
             message = "Each column of scores was read as one person."
         findings.note("no-participant", message, "warning" if header else "note")
     return body.numbers, held

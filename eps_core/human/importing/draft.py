@@ -8,7 +8,7 @@ from itertools import filterfalse
 from eps_core.base.problems import suggest
 from eps_core.files.tables.reading import Sheet
 from eps_core.human.importing.known import matching
-from eps_core.human.importing.layout import Layout, Part
+from eps_core.human.importing.layout import Part, Table
 from eps_core.human.importing.mapping import PART, TITLES, DataMapping
 from eps_core.human.importing.peek import Peek
 from eps_core.human.importing.questions import Answers, Question
@@ -20,13 +20,13 @@ class Draft:
     """It starts with what the mapping settles, and then with what the known layout does."""
 
     def __init__(self, sheet: Sheet, mapping: DataMapping, known: DataMapping) -> None:
-        self.layout = Layout(width=len(sheet.headers), known=known)
-        self.sheet, self.headers = sheet, sheet.headers
+        self.table = Table(sheet, width=len(sheet.headers), known=known)
+        self.headers = sheet.headers
         for name, shape in mapping.over(known).splits.items():
             own = name in mapping.splits
             for index in self._find("splitting", name) if own else matching(name, sheet.headers):
                 self._split(index, shape)
-        self.peek = cache(partial(Peek, self.sheet))
+        self.peek = cache(partial(Peek, self.table.sheet))
         self.roles: dict[str, list[int]] = {}
         for role, names in mapping.columns.items():
             self.roles[role] = [i for n in names if n != TITLES for i in self._find(role, n)]
@@ -42,7 +42,7 @@ class Draft:
 
     def free(self) -> list[int]:
         taken = {index for indices in self.roles.values() for index in indices}
-        taken |= {part.source for part in self.layout.parts.values()} - self.layout.parts.keys()
+        taken |= {part.source for part in self.table.parts.values()} - self.table.parts.keys()
         return [i for i, h in enumerate(self.headers) if i not in taken and not LOOP.fullmatch(h)]
 
     def has(self, *roles: str) -> bool:
@@ -62,12 +62,12 @@ class Draft:
 
     def set_aside(self, index: int, reason: str, warn: bool = False) -> None:
         """Why a column is unused, if it stays so. One that looks like data is a warning."""
-        self.layout.unused[index] = reason
-        self.layout.suspects += [index] * warn
+        self.table.unused[index] = reason
+        self.table.suspects += [index] * warn
 
     def ask(self, text: str, answers: Answers | None = None) -> None:
         """The table is not read until this is settled."""
-        self.layout.doubts.append(Question(text, self.sheet.name, answers))
+        self.table.doubts.append(Question(text, self.table.sheet.name, answers))
 
     def _find(self, role: str, name: str) -> list[int]:
         """A name may also be a column's number, or a list of either."""
@@ -85,13 +85,13 @@ class Draft:
 
     def _split(self, index: int, shape: str) -> None:
         """The part called NAME takes the column's place, and the others are added as columns."""
-        headers, head = list(self.headers), [list(row) for row in self.sheet.head]
+        headers, head = list(self.headers), [list(row) for row in self.table.sheet.head]
         for place, word in enumerate(PART.findall(shape)):
-            if word != "?" and index < self.layout.width:
+            if word != "?" and index < self.table.width:
                 at = index if word.upper() == "NAME" else len(headers)
                 headers += [f"{word} ({headers[index]})"] * (at != index)
-                part = self.layout.parts[at] = Part(index, shape, place)
-                for row, whole in zip(head, self.sheet.head, strict=True):
+                part = self.table.parts[at] = Part(index, shape, place)
+                for row, whole in zip(head, self.table.sheet.head, strict=True):
                     row[at : at + 1] = [part.of(whole[index])]
         self.headers = tuple(headers)
-        self.sheet = replace(self.sheet, headers=self.headers, head=tuple(head))
+        self.table.sheet = replace(self.table.sheet, headers=self.headers, head=tuple(head))

@@ -27,7 +27,7 @@ class Findings:
     @cached_property
     def given(self) -> DataMapping:
         """With what the recognised layouts say. It is asked for once the tables are known."""
-        return reduce(DataMapping.over, (table.layout.known for table in self.tables), self.own)
+        return reduce(DataMapping.over, (table.known for table in self.tables), self.own)
 
     @property
     def files(self) -> list[Path]:
@@ -36,12 +36,13 @@ class Findings:
 
     def add(self, tables: list[Table]) -> None:
         self.tables += tables
-        for sheet, layout in tables:
-            for index in sorted(layout.unused.keys() & layout.suspects):
+        for table in tables:
+            sheet = table.sheet
+            for index in sorted(table.unused.keys() & table.suspects):
                 message = f'The column "{sheet.headers[index]}" was not used: '
-                self.warn("unused-column", f"{message}{layout.unused[index]}.")
-            if layout.saved:
-                self.note("saved-mapping", f'Your saved mapping "{layout.known.name}" was used.')
+                self.warn("unused-column", f"{message}{table.unused[index]}.")
+            if table.saved:
+                self.note("saved-mapping", f'Your saved mapping "{table.known.name}" was used.')
             if sheet.encoding:
                 self.note("encoding", f"{sheet.path.name} was read as {sheet.encoding} text.")
             for tab in sheet.hidden_tabs:
@@ -58,7 +59,7 @@ class Findings:
     def is_sure(self) -> bool:
         """Whether every layout is a known one, and nothing is in doubt."""
         doubts = any(note.severity == "warning" for note in self.notes)
-        return not doubts and all(table.layout.known.name for table in self.tables)
+        return not doubts and all(table.known.name for table in self.tables)
 
     @property
     def mapping(self) -> DataMapping:
@@ -72,18 +73,17 @@ class Findings:
         """For files yet to come. What was worked out from trials may differ between people."""
         if not self.tables:
             return self.own
-        sheet, layout = first = self.tables[0]
-        held = [table.headers for table in self.tables]
+        first, held = self.tables[0], [table.headers for table in self.tables]
         columns = {r: at for r, at in held[0].items() if all(h.get(r) == at for h in held)}
         columns |= {r: () for r, at in self.given.columns.items() if not at} | {**self.own.columns}
-        headers = sheet.headers[: layout.width or None] * bool(sheet.header_row)
+        headers = first.sheet.headers[: first.width or None] * bool(first.sheet.header_row)
         cut = [table.splits for table in self.tables]
         splits = {h: to for h, to in first.splits.items() if all(h in own for own in cut)}
         return replace(self.given, columns=columns, splits=splits, name="", headers=headers)
 
     def account(self) -> list[str]:
         """All that the reader should check: how files were read, rows left out, and the notes."""
-        lines = list(dict.fromkeys(x for t in self.tables for x in (t.description, t.unused)))
+        lines = list(dict.fromkeys(x for t in self.tables for x in (t.description, t.leftovers)))
         renamed = {name: code for name, code in self.stimuli.items() if name != code.lower()}
         for title, pairs in (("Stimuli", renamed), ("Keys", self.keys), ("Phases", self.phases)):
             if pairs:

@@ -24,12 +24,12 @@ _SUMMARY_ONLY = {"relation", "type", "nodes", "trials", "share", "percent", "sco
 def guess_table(sheet: Sheet, mapping: DataMapping, saved: Sequence[DataMapping]) -> Table:
     own, program = recognise(sheet.headers, saved), recognise(sheet.headers, programs())
     draft = _Guess(sheet, mapping, own.over(program) if own.name else program)
-    draft.layout.saved = bool(own.name)
-    if not draft.has("sample", "relation", "scores") and not draft.layout.parts:
+    draft.table.saved = bool(own.name)
+    if not draft.has("sample", "relation", "scores") and not draft.table.parts:
         for index, header in enumerate(sheet.headers):
             if shape := draft.whole_trials(index):
                 return guess_table(sheet, mapping.with_split(header, shape), saved)
-    return Table(draft.sheet, draft.layout)
+    return draft.table
 
 
 class _Guess(Draft):
@@ -40,8 +40,8 @@ class _Guess(Draft):
         for index, header in enumerate(self.headers):
             match = LOOP.fullmatch(header)
             # thisTrialN starts again with each block, so it is the counter to keep.
-            if match and ((match[2] or "").lower() == "trial" or match[1] not in self.layout.loops):
-                self.layout.loops[match[1]] = index
+            if match and ((match[2] or "").lower() == "trial" or match[1] not in self.table.loops):
+                self.table.loops[match[1]] = index
         self._by_names()
         self._by_sense()
         self._by_contents()
@@ -50,7 +50,7 @@ class _Guess(Draft):
         settle_summary(self)
         idle = _SUMMARY_ONLY - self.given if self.has("sample") else ()
         self.roles = {r: self.roles[r] for r in roles.ROLES if self.has(r) and r not in idle}
-        self.layout.columns = self.roles
+        self.table.columns = self.roles
         account(self)
 
     def _by_names(self) -> None:
@@ -161,7 +161,7 @@ class _Guess(Draft):
             if len(pairs) > len(dict(pairs)):  # it changes within a person
                 self.roles.pop("group") if self.has("phase") else self.move("group", "phase")
         guessed = self.has("sample") and self.has("participant") and "participant" not in self.given
-        if guessed and len(self.first("participant").values) == len(self.sheet.head) > 3:
+        if guessed and len(self.first("participant").values) == len(self.table.sheet.head) > 3:
             self.set_aside(self.roles.pop("participant")[0], "it numbers the rows")
 
     def _by_contents(self) -> None:
@@ -234,7 +234,7 @@ class _Guess(Draft):
             if self.peek(index).mostly(lambda cell: says("correction", cell), 0):
                 self.offer("attempt", [index])
         phases = [i for role in ("phase", "phase_name") for i in self.roles.get(role, [])]
-        if self.layout.loops or any(map(self._names_stages, phases)):
+        if self.table.loops or any(map(self._names_stages, phases)):
             return
         target = "stage" if self.has("phase") else "phase"
         for role in ("group", "type", "relation"):

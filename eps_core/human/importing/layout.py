@@ -27,7 +27,8 @@ class Part(NamedTuple):
 
 
 @dataclass
-class Layout:
+class Table:
+    sheet: Sheet
     columns: dict[str, list[int]] = field(default_factory=dict)
     loops: dict[str, int] = field(default_factory=dict)  # PsychoPy's loops → their counters
     doubts: list[Question] = field(default_factory=list)  # which keep it from being used
@@ -54,37 +55,32 @@ class Layout:
         has = self.columns.keys()
         return "scores" in has and "participant" not in has and bool(has & {"relation", "type"})
 
-
-class Table(NamedTuple):
-    sheet: Sheet
-    layout: Layout
-
     @property
     def headers(self) -> dict[str, tuple[str, ...]]:
         """Role → the names of its columns."""
         names = self.sheet.headers
-        return {role: tuple(names[i] for i in at) for role, at in self.layout.columns.items()}
+        return {role: tuple(names[i] for i in at) for role, at in self.columns.items()}
 
     @property
     def description(self) -> str:
-        kind = "trial log" if self.layout.is_log else "summary"
-        kind = kind if self.layout.saved else f"{self.layout.known.name} {kind}".strip()
+        kind = "trial log" if self.is_log else "summary"
+        kind = kind if self.saved else f"{self.known.name} {kind}".strip()
         roles = [f"{role} = {' + '.join(names)}" for role, names in self.headers.items()]
-        roles += [f"{role} = {TITLES}" for role in self.layout.titled]
-        if self.layout.loops and "phase" not in self.headers:
+        roles += [f"{role} = {TITLES}" for role in self.titled]
+        if self.loops and "phase" not in self.headers:
             roles.append("phase = the loop whose counter is filled")
         roles += [f"cells are split as {shape}" for shape in dict.fromkeys(self.splits.values())]
         return f"Columns of the {kind}: {'; '.join(roles)}"
 
     @property
     def splits(self) -> dict[str, str]:
-        return {self.sheet.headers[part.source]: part.shape for part in self.layout.parts.values()}
+        return {self.sheet.headers[part.source]: part.shape for part in self.parts.values()}
 
     @property
-    def unused(self) -> str:
+    def leftovers(self) -> str:
         """The columns that were not read, by reason."""
         names: dict[str, list[str]] = {}
-        for index, reason in self.layout.unused.items():
+        for index, reason in self.unused.items():
             names.setdefault(reason, []).append(self.sheet.headers[index])
         reasons = "; ".join(f"{some(held, 200)} ({reason})" for reason, held in names.items())
         return f"Columns not used: {reasons}." if names else "Every column was used."
@@ -92,7 +88,7 @@ class Table(NamedTuple):
 
 def why_unusable(table: Table) -> Question | None:
     """The first reason why the table cannot be read with this layout."""
-    (sheet, layout), has = table, table.layout.columns.keys()
+    sheet, has = table.sheet, table.columns.keys()
 
     def missing(what: str, role: str, lead: str = "") -> Question:
         flags = " or ".join(f"--column {one}=NAME" for one in role.split())
@@ -104,17 +100,17 @@ def why_unusable(table: Table) -> Question | None:
     if not scored and any(mentions("event", name) for name in sheet.headers):
         lead = "This looks like a list of events, not of trials. Import the file that has a "
         return missing("a trial's sample and choice", "sample", lead + "row for each trial. ")
-    if layout.doubts:
-        return layout.doubts[0]
+    if table.doubts:
+        return table.doubts[0]
     if not sheet.head:
         return Question("There is no data below the header. Export the data again.", sheet.name)
-    if not (layout.is_log or layout.is_summary):
+    if not (table.is_log or table.is_summary):
         return missing("a trial's sample, or as a summary's relation or type", "sample")
-    if layout.is_log and not scored:
+    if table.is_log and not scored:
         lead = "This looks like a list of planned trials, with no choices. Import the log "
         return missing("the choice", "choice", lead + "that the session wrote. ")
     if not scored:
         return missing("a trial's sample, or as a summary's score", "sample correct")
-    if layout.is_log and not has & {"choice", "answer", "comparisons"}:
+    if table.is_log and not has & {"choice", "answer", "comparisons"}:
         return missing("the comparisons", "comparisons")
     return None

@@ -61,14 +61,14 @@ class Log(Rows):
         held = {role: rows.columns.get(role, [rows[role]]) for role in (*_SAID, "comparisons")}
         # With no column of comparisons, only the answer and the choice tell what was shown.
         shown = rows.columns.get("comparisons") or held["answer"] + held["choice"]
-        lists = any(len(table.layout.columns.get("comparisons", ())) == 1 for table in rows.tables)
+        lists = any(len(table.columns.get("comparisons", ())) == 1 for table in rows.tables)
         split, within = listed if lists else bracketed, cache(names.within)
         kinds = numbered(rows.table, taught, *(c.codes for own in held.values() for c in own))
         trials = [
             Trial(
                 count,
                 table := int(rows.table[row]),
-                rows.tables[table].layout.columns,
+                rows.tables[table].columns,
                 {role: held[role][0][row] for role in _SAID},
                 [name for cell in held["sample"] for name in within(cell[row], bracketed)],
                 [name for cell in shown for name in within(cell[row], split)],

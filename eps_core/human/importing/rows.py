@@ -53,7 +53,7 @@ class Rows:
 
     @property
     def is_ours(self) -> bool:
-        return all(table.layout.known.name == "EPS Lab" for table in self.tables)
+        return all(table.known.name == "EPS Lab" for table in self.tables)
 
     @property
     def groups(self) -> Column:
@@ -69,7 +69,7 @@ class Rows:
 
     def has(self, role: str) -> Mask:
         """The rows whose table has a column for the role."""
-        return np.array([role in table.layout.columns for table in self.tables])[self.table]
+        return np.array([role in table.columns for table in self.tables])[self.table]
 
     def take(self, rows: Array) -> Self:
         columns = {role: [c.take(rows) for c in held] for role, held in self.columns.items()}
@@ -166,11 +166,7 @@ def starts(*keys: Array) -> Mask:
 
 def numbered(*keys: Array) -> Array:
     """A number from 0 for each combination of keys, in order of first appearance."""
-    numbers = np.zeros(len(keys[0]), np.int64)
-    for key in keys:
-        codes, values = pd.factorize(key)
-        numbers = pd.factorize(numbers * len(values) + codes)[0]
-    return numbers
+    return np.asarray(pd.Series(keys[0]).groupby(list(keys), sort=False).ngroup())
 
 
 def firsts(numbers: Array) -> Array:
@@ -178,10 +174,9 @@ def firsts(numbers: Array) -> Array:
     return np.flatnonzero(starts(np.maximum.accumulate(numbers)))
 
 
-def count_within(steps: Mask, fresh: Mask) -> Array:
-    """Counts the marked steps from 1, afresh at each marked start."""
-    total = np.cumsum(steps | fresh)
-    return np.asarray(total - np.maximum.accumulate(np.where(fresh, total, 0)) + 1)
+def count_within(marked: Mask, numbers: Array) -> Array:
+    """For each row, how many of those with its number have been marked so far."""
+    return np.asarray(pd.Series(marked).groupby(numbers).cumsum())
 
 
 def any_within(marked: Mask, numbers: Array) -> Mask:
@@ -192,8 +187,6 @@ def any_within(marked: Mask, numbers: Array) -> Mask:
 def _one_spelling(column: Column) -> Column:
     """Spellings that differ in letter case or a final period become the commonest of them."""
     column = column.renamed(cells.label)
-    counts = np.bincount(column.codes, minlength=len(column.values))
-    spellings: dict[str, str] = {}
-    for code in np.argsort(-counts, kind="stable").tolist():
-        spellings.setdefault(column.values[code].casefold().rstrip("."), column.values[code])
-    return column.renamed(lambda value: spellings[value.casefold().rstrip(".")])
+    counts = pd.Series(np.bincount(column.codes, minlength=len(column.values)), column.values)
+    usual = counts.groupby(lambda name: name.casefold().rstrip(".")).transform("idxmax")
+    return column.renamed(usual.to_dict().__getitem__)

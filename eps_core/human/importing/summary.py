@@ -122,14 +122,13 @@ def _of_table(rows: Rows) -> pd.DataFrame:
     text = Column.stacked(rows.columns[role]).take(slot * len(rows) + row)
     tall, heading = rows.take(row), Column(slot.astype(np.int32), table.headers[role])
     relation = kind = heading
-    if table.layout.has_people_across:
+    if table.has_people_across:
         tall = tall.with_column("participant", heading)
-    if table.layout.has_people_across or role != "scores":
+    if table.has_people_across or role != "scores":
         relation, kind = _relations(rows).take(row), tall["type"]
     frame, who = _frame(tall, relation, kind), tall["participant"]
-    gaps = {}
-    for at in np.flatnonzero(np.isnan(share)).tolist():
-        gaps[at] = f"{tall.cell(at, role, slot[at])} ({who[at]}) is {text[at] or 'empty'}"
+    empty = np.flatnonzero(np.isnan(share)).tolist()
+    gaps = {i: f"{tall.cell(i, role, slot[i])} ({who[i]}) is {text[i] or 'empty'}" for i in empty}
     frame = frame.assign(gap=pd.Series(gaps, dtype=object), empty=text.each(is_blank))
     return frame.assign(trials=trials.ravel(), correct=share.ravel())
 

@@ -139,7 +139,7 @@ def _table(log: Log) -> pd.DataFrame:
 
 def _warn_of_untaught(rows: Rows, person: Array, test: Array, feedback: Array) -> None:
     """Sorting by name puts "Test" before "Training", in a sheet or in a list of files."""
-    untaught = (count_within(feedback, starts(person)) == 1) & ~feedback[firsts(person)][person]
+    untaught = count_within(feedback, person) == 0
     tests = test & ~rows.phases.each(cells.is_pretest)
     if not feedback.any():
         message = "No trial had feedback, so the log does not show what was trained."
@@ -154,8 +154,9 @@ def _phase_numbers(rows: Rows, labels: Column) -> Array:
     if (given := _whole(rows, "phase")) is not None and given.min() >= 0:
         return np.asarray(given + (given.min() == 0))
     phases = numbered(rows["group"].codes, labels.codes)
-    groups = pd.Series(rows["group"].codes[firsts(phases)])
-    return np.asarray(groups.groupby(groups).cumcount().to_numpy()[phases] + 1)
+    return count_within(np.ones(phases.max() + 1, bool), rows["group"].codes[firsts(phases)])[
+        phases
+    ]
 
 
 def _attempts(rows: Rows, person: Array, sample: Array) -> tuple[Array, Array]:
@@ -177,7 +178,7 @@ def _attempts(rows: Rows, person: Array, sample: Array) -> tuple[Array, Array]:
         return ones, numbered(numbers)
     message = f"{int(again.sum()):,} correction trials teach the model, but are not scored."
     rows.findings.note("corrections", message)
-    return count_within(again, ~again), ones
+    return count_within(again, np.cumsum(~again)) + 1, ones
 
 
 def _cycles(person: Array, phase: Array) -> Array:
@@ -186,23 +187,18 @@ def _cycles(person: Array, phase: Array) -> Array:
     runs = np.bincount(own, starts(own))
     scattered = ((runs > 3) & (np.bincount(own) < 3 * runs))[own]
     cycle = np.ones(len(own), np.int64)
-    steady = own[~scattered]
-    cycle[~scattered] = pd.Series(starts(steady)).groupby(steady).cumsum().to_numpy()
+    cycle[~scattered] = count_within(starts(own[~scattered]), own[~scattered])
     return cycle
 
 
 def _blocks(rows: Rows, visit: Array, attempt: Array, repeat: Array) -> tuple[Array, Array]:
     """A block ends where the log's block changes, or where its trial number starts again."""
-    order = np.argsort(visit, kind="stable")
-    logged = _whole(rows, "trial")
-    first_try = attempt[order] == 1
-    new = starts(visit[order], rows["block"].codes[order], repeat[order])
+    logged, first_try = _whole(rows, "trial"), attempt == 1
+    new = pd.Series(numbered(rows["block"].codes, repeat)).groupby(visit).diff().to_numpy() != 0
     if logged is not None:
-        steps = np.diff(logged[order])
+        steps = pd.Series(logged).groupby(visit).diff().to_numpy()
         # Numbers that go down as often as up name the trials, and do not count them.
-        if (steps < 0).sum() <= 2 + 0.3 * len(order):
-            new[1:] |= first_try[1:] & ((steps < 0) | ((steps == 0) & (logged[order][1:] <= 1)))
-    block, trial = np.empty_like(visit), np.empty_like(visit)
-    block[order] = count_within(new, starts(visit[order]))
-    trial[order] = count_within(first_try, new)
-    return block, trial
+        if (steps < 0).sum() <= 2 + 0.3 * np.isfinite(steps).sum():
+            new |= first_try & ((steps < 0) | ((steps == 0) & (logged <= 1)))
+    block = count_within(new, visit)
+    return block, count_within(first_try | new, numbered(visit, block))

@@ -10,20 +10,20 @@ from eps_core.human.importing.stimuli import listed, stem, stimulus_in
 
 
 def account(draft: Draft) -> None:
-    layout = draft.layout
-    if layout.is_log:
+    table = draft.table
+    if table.is_log:
         _find_suspects(draft)
-    used = {index for at in (*layout.columns.values(), layout.loops.values()) for index in at}
-    used |= {part.source for index, part in layout.parts.items() if index in used}
+    used = {index for at in (*table.columns.values(), table.loops.values()) for index in at}
+    used |= {part.source for index, part in table.parts.items() if index in used}
 
     def reason(index: int) -> str:
-        if not any(row[index] for row in draft.sheet.head):
+        if not any(row[index] for row in table.sheet.head):
             return "empty in the first rows"
         role = role_named(draft.headers[index])
-        return f"another is the {role_name(role)}" if role in layout.columns else "given no role"
+        return f"another is the {role_name(role)}" if role in table.columns else "given no role"
 
     spare = sorted(set(range(len(draft.headers))) - used)
-    layout.unused = {index: layout.unused.get(index) or reason(index) for index in spare}
+    table.unused = {index: table.unused.get(index) or reason(index) for index in spare}
 
 
 def _find_suspects(draft: Draft) -> None:
@@ -36,14 +36,14 @@ def _find_suspects(draft: Draft) -> None:
     rows = [set().union(*map(named, row)) for row in zip(*used, strict=True)]
     words = {name for row in rows for name in row if re.match(r"[^\W\d]{3}", name)}
     for order, index in enumerate(draft.free()):
-        peek, layout = draft.peek(index), draft.layout
+        peek, table = draft.peek(index), draft.table
         runs = sum(1 for _ in groupby(filter(None, peek.cells)))
         if runs < 2 or mentions("no stimulus", draft.headers[index]):
             continue
         new = [named(c) - row for c, row in zip(peek.cells, rows, strict=False) if c]
         strange = sum(any(name in words or stimulus_in(name) for name in own) for own in new)
         varied = runs > len(peek.values)
-        if varied and 2 * strange > len(new) and "sample" not in layout.known.columns:
+        if varied and 2 * strange > len(new) and "sample" not in table.known.columns:
             draft.set_aside(index, "it holds stimuli besides the sample and the comparisons", True)
-        elif order < 3 and runs == len(peek.values) <= len(peek.cells) / 6 and not layout.loops:
-            layout.maybe_people = layout.maybe_people or draft.headers[index]
+        elif order < 3 and runs == len(peek.values) <= len(peek.cells) / 6 and not table.loops:
+            table.maybe_people = table.maybe_people or draft.headers[index]

@@ -9,7 +9,7 @@ from openpyxl import Workbook, load_workbook
 
 from eps_core.base import limits
 from eps_core.base.problems import InputError
-from eps_core.files.tables.excel import sheet_rows, trimmed
+from eps_core.files.tables.excel import tabs, trimmed
 from eps_core.files.tables.reading import open_sheets
 
 VALIDATION = b'<extLst><ext uri="{CCE6A557-97BC-4b89-ADB6-D9C93CAAB3DF}"/></extLst></worksheet>'
@@ -27,7 +27,7 @@ def test_parts_that_openpyxl_does_not_know_are_passed_over_quietly(tmp_path):
         load_workbook(path)
     assert len(told) == 2
     with warnings.catch_warnings(record=True, action="always") as seen:
-        assert list(sheet_rows(path.read_bytes(), "Sheet")) == [["A1", "2"]]
+        assert list(tabs(path.read_bytes())["Sheet"]()) == [["A1", "2"]]
         warnings.warn("another's", stacklevel=1)
     assert [str(warning.message) for warning in seen] == ["another's"]
 
@@ -51,7 +51,7 @@ def book():
 
 
 def rows_of(data):
-    return list(sheet_rows(trimmed(data, 100), "Sheet"))
+    return list(tabs(trimmed(data, 100))["Sheet"]())
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def test_a_question_is_answered_by_a_button_and_the_saved_mapping_is_known_next_
     answers.paths.append(tmp_path / "Lab.toml")
     click(page.save_button)
     click(page.reset_button)
-    assert tab.session.data.findings.tables[0].layout.known.name == "Lab"
+    assert tab.session.data.findings.tables[0].known.name == "Lab"
     click(page.forget_button)
     assert page.question.isVisible()
 
