@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
-from eps_core.human.importing.questions import Question
+from eps_core.human.importing.mapping import Question
 from eps_gui.widgets.buttons import button
 from eps_gui.widgets.focus import tab_through
 from eps_gui.widgets.labels import Label, menu_text

@@ -12,8 +12,14 @@ from eps_core.base.problems import InputError, Problem
 from eps_core.human.importing.findings import Findings
 from eps_core.human.importing.known import remember, saved_path
 from eps_core.human.importing.layout import Table
-from eps_core.human.importing.mapping import TITLES, DataMapping, read_mapping, write_mapping
-from eps_core.human.importing.questions import Change, Question
+from eps_core.human.importing.mapping import (
+    TITLES,
+    Change,
+    DataMapping,
+    Question,
+    read_mapping,
+    write_mapping,
+)
 from eps_core.human.importing.roles import ROLES
 from eps_gui import theme
 from eps_gui.human.column_picker import ColumnPicker

@@ -11,8 +11,7 @@ from eps_core.export.study.file import read_study, write_study
 from eps_core.export.study.record import Study, Work
 from eps_core.files.experiment.examples import read_example
 from eps_core.human.importing.known import programs, remember, saved
-from eps_core.human.importing.mapping import DataMapping, mapping_text, parse_mapping
-from eps_core.human.importing.questions import Question
+from eps_core.human.importing.mapping import DataMapping, Question, mapping_text, parse_mapping
 from eps_core.human.loading import import_data
 
 CASES = Path(__file__).parent / "cases"

@@ -9,8 +9,7 @@ from pytest import approx
 
 from eps_core.base.jobs import finish
 from eps_core.base.problems import InputError
-from eps_core.human.importing.mapping import DataMapping
-from eps_core.human.importing.questions import Question
+from eps_core.human.importing.mapping import DataMapping, Question
 from eps_core.human.loading import import_data
 
 CASES = Path(__file__).parent / "summaries"

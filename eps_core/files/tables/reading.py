@@ -58,7 +58,7 @@ def open_sheets(path: str | Path, known: Known) -> list[Sheet]:
     path, encoding = Path(path), ""
     with reading(str(path)):
         data = read_bytes(path, limits.DATA_BYTES)
-        if is_workbook := data.startswith(excel.STARTS):
+        if data.startswith(excel.STARTS):
             if not (book := excel.trimmed(data, limits.DATA_ROWS + _HEADER_WITHIN)):
                 raise too_many_rows()
             tabs = excel.tabs(book)
@@ -70,9 +70,6 @@ def open_sheets(path: str | Path, known: Known) -> list[Sheet]:
         found = [_sheet(path, tab * (len(shown) > 1), rows, known) for tab, rows in shown.items()]
         if not (sheets := [sheet for sheet in found if sheet]):
             raise InputError("The file is empty. Export the data again.")
-        most = limits.DATA_ROWS + sum(map(any, sheets[0].above)) + 1
-        if not is_workbook and delimited.has_more_rows(data, most):
-            raise too_many_rows()
     hidden = tuple(tab for tab in tabs if tab not in shown)
     return [replace(sheet, encoding=encoding, hidden_tabs=hidden) for sheet in sheets]
 

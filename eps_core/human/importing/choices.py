@@ -9,7 +9,7 @@ from eps_core.equivalence.stimuli import Stimulus
 from eps_core.human.importing import cells
 from eps_core.human.importing.keys import read_keys
 from eps_core.human.importing.log import Log, Trial
-from eps_core.human.importing.questions import Question
+from eps_core.human.importing.mapping import Question
 from eps_core.human.importing.stimuli import key_in, only
 
 _STRAY = "{{}} is not one of that trial's comparisons. Correct the cell, or choose another column"

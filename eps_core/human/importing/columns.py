@@ -15,8 +15,7 @@ from eps_core.human.importing import cells
 from eps_core.human.importing.cells import mentions, says, squeezed
 from eps_core.human.importing.findings import Findings
 from eps_core.human.importing.layout import Table
-from eps_core.human.importing.mapping import TITLED, TITLES
-from eps_core.human.importing.questions import Question, one_of
+from eps_core.human.importing.mapping import TITLED, TITLES, Question, one_of
 from eps_core.human.importing.roles import counts_errors, flagged_stage, role_name, role_named
 from eps_core.human.importing.stimuli import pair_in, stem
 

@@ -9,14 +9,12 @@ from eps_core.equivalence.stimuli import Stimulus
 from eps_core.files.tables.reading import Sheet
 from eps_core.human.importing import roles
 from eps_core.human.importing.cells import mentions, says, squeezed, stage_named, words_of
-from eps_core.human.importing.draft import LOOP, Draft
+from eps_core.human.importing.draft import LOOP, Draft, account
 from eps_core.human.importing.known import programs, recognise
 from eps_core.human.importing.layout import Table
-from eps_core.human.importing.mapping import DataMapping
-from eps_core.human.importing.questions import one_of
+from eps_core.human.importing.mapping import DataMapping, one_of
 from eps_core.human.importing.stimuli import listed, pair_in, stem, stimulus_in
 from eps_core.human.importing.summary_layout import settle_summary
-from eps_core.human.importing.unused import account
 
 _SUMMARY_ONLY = {"relation", "type", "nodes", "trials", "share", "percent", "scores"}
 

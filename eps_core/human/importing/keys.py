@@ -7,7 +7,7 @@ from collections.abc import Collection
 from eps_core.base.wording import some
 from eps_core.human.importing.cells import are_positions, is_blank, number_in, says, squeezed
 from eps_core.human.importing.log import Log, Trial
-from eps_core.human.importing.questions import Answers
+from eps_core.human.importing.mapping import Answers
 from eps_core.human.importing.stimuli import IGNORE, key_in
 
 _MOST_KEYS = 100

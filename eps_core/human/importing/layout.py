@@ -7,8 +7,7 @@ from typing import NamedTuple
 from eps_core.base.wording import some
 from eps_core.files.tables.reading import Sheet
 from eps_core.human.importing.cells import mentions
-from eps_core.human.importing.mapping import PART, TITLES, DataMapping
-from eps_core.human.importing.questions import Question
+from eps_core.human.importing.mapping import PART, TITLES, DataMapping, Question
 
 
 class Part(NamedTuple):

@@ -1,7 +1,7 @@
-"""How to read a lab's files. Whatever a mapping leaves open is guessed."""
+"""How to read a lab's files. Whatever a mapping leaves open is guessed, or else asked."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self, cast
@@ -22,6 +22,8 @@ TITLES = "title rows"  # in place of a header: the lines that start each part of
 TITLED = ("phase", "participant", "group")  # the roles that those can give
 PART = re.compile(r"([^\W_]+|\?)")  # in the shape of a cell that is split
 _TABLES = ("layout", "columns", "splits", "stimuli", "keys", "phases", "groups")
+Change = tuple[str, str, str]  # to the mapping, as its flag has it: ("column", "choice", "Key")
+Answers = dict[str, Change]  # by their labels
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,19 @@ class DataMapping:
 
     def with_group(self, name: str, ours: str) -> Self:
         return replace(self, groups={**self.groups, name.strip(): ours.strip()})
+
+
+class Question(InputError):
+    """What only the user can settle. Its answers, if any, are buttons in the window, or flags."""
+
+    def __init__(self, text: str, source: str = "", answers: Answers | None = None) -> None:
+        self.text, self.answers = text, answers or {}
+        flags = (f'\n  {label}: --{a} "{b}={c}"' for label, (a, b, c) in self.answers.items())
+        super().__init__(text + "".join(flags), source)
+
+
+def one_of(role: str, headers: Iterable[str]) -> Answers:
+    return {header: ("column", role, header) for header in headers}
 
 
 def read_mapping(path: str | Path) -> DataMapping:

@@ -18,7 +18,7 @@ from eps_core.human.importing import cells
 from eps_core.human.importing.columns import SIDE_BY_SIDE, file_labels, read_roles
 from eps_core.human.importing.findings import Findings
 from eps_core.human.importing.layout import Table
-from eps_core.human.importing.questions import Answers, Question
+from eps_core.human.importing.mapping import Answers, Question
 from eps_core.human.importing.roles import role_name
 
 Mask = NDArray[np.bool_]
