@@ -144,7 +144,7 @@ class ReadingPage(Tab):
         self.columns.setEnabled(live)
         self.split_button.setEnabled(live)
         self.forget_button.setVisible(bool(live and table and table.saved))
-        self.unused.setText(table.unused if table else "")
+        self.unused.setText(table.leftovers if table else "")
         if table is None:
             self.caption.setText("")
             self.columns.show_columns((), {}, {}, False)

@@ -447,3 +447,55 @@ def test_any_mapping_is_read_or_refused(text):
     except InputError:
         return
     assert parse_mapping(mapping_text(mapping)) == mapping
+
+
+_SHOWN = "Sample,Left,Middle,Right"
+
+
+@pytest.mark.parametrize("header", ["Condition", "Block"])
+def test_a_column_of_another_name_gives_the_phase_if_it_changes_like_one(read, header):
+    text = log(f"Subject,{header},{_SHOWN},Selected", lambda t: [
+        "P1", t.phase, t.sample, *t.shown, t.choice
+    ])  # fmt: skip
+    data = read(text)
+    assert_is_the_study(data)
+    assert set(data.trials["group"]) == {"All"}
+
+
+@pytest.mark.parametrize(("header", "marks"), [("Error", "10"), ("Response", "-+")])
+def test_a_log_without_choices_is_scored_from_errors_or_signs(read, header, marks):
+    text = log(
+        f"Phase,{_SHOWN},{header}", lambda t: [t.phase, t.sample, *t.shown, marks[t.correct]]
+    )
+    assert read(text).trials["correct"].tolist() == CORRECT
+
+
+def test_an_error_cell_does_not_make_a_rival_of_a_column_that_repeats_the_choice(read):
+    text = log(f"Phase,{_SHOWN},Selected,Chosen", lambda t: [
+        t.phase, t.sample, *t.shown, t.choice, "#REF!" if t.number == 3 else t.choice
+    ])  # fmt: skip
+    assert_is_the_study(read(text))
+
+
+def test_two_samples_at_once_are_asked_about(read, refusal):
+    text = log(f"Phase,{_SHOWN},Selected", lambda t: [
+        t.phase, f"\"['{t.sample}', 'X1']\"", *t.shown, t.choice
+    ])  # fmt: skip
+    assert 'Ignore x1: --stimulus "x1=ignore"' in refusal(text)
+    assert_is_the_study(read(text, DataMapping().with_stimulus("x1", "ignore")))
+
+
+def test_tests_that_all_come_before_training_are_warned_of(read):
+    header, *rows = plain().splitlines()
+    data = read("\n".join([header, *rows[8:], *rows[:8]]))
+    assert "tests-first" in [note.code for note in data.findings.notes]
+    assert set(data.scores["type"]) == {"unrelated"}
+
+
+def test_blocks_and_trials_are_counted_for_each_person_however_their_rows_are_mixed(read):
+    rows = log(f"Subject,Trial,Phase,{_SHOWN},Selected", lambda t: [
+        "{}", (t.number - 1) % 4 + 1, t.phase, t.sample, *t.shown, t.choice
+    ]).splitlines()  # fmt: skip
+    trials = read("\n".join([rows[0], *(r.format(p) for r in rows[1:] for p in "PQ")])).trials
+    assert trials["block"].tolist() == ([1] * 4 + [2] * 4 + [1] * 4) * 2
+    assert trials["trial"].tolist() == [1, 2, 3, 4] * 6

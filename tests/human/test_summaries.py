@@ -19,6 +19,8 @@ FORMS = {
     "percentages with trials": long("id,relation,correct,n", "75,12", "50,12", "100,12", "25,12"),
     "wide with other measures": "id,Symmetry,Symmetry speed,Equivalence,Equivalence errors\n"
                                 "P1,0.75,0.4,0.5,1\nP2,1,0.6,0.25,0",
+    "sample and answer": long("id,sample,answer,correct,trials", "9,12", "6,12", "12,12", "3,12",
+                              about=("B,A", "C,A")),
     "fractions": long("ID,Relation,Score", "9/12", "6 of 12", "12 / 12", "3/12"),
     "shares": long("subject,relation,accuracy", "0.75", ".5", "1", "0.25"),
     "shares with trials": long("subject,relation,correct,n", ".75,12", ".5,12", "1,12", ".25,12"),

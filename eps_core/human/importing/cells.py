@@ -3,7 +3,6 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable
 from functools import lru_cache
 
 from eps_core.base.numbers import parse_decimal
@@ -43,10 +42,6 @@ def is_blank(cell: str) -> bool:
 
 def is_no_response(cell: str) -> bool:
     return is_blank(cell) or cell == "-1" or says("no response", cell)
-
-
-def are_positions(keys: Iterable[str]) -> bool:
-    return all(key.isdigit() or is_no_response(key) for key in keys)
 
 
 def number_in(cell: str) -> float | None:

@@ -84,9 +84,9 @@ def _restate(table: Table, held: Held, findings: Findings) -> None:
 def _merged(table: Table, body: Body, role: str, columns: list[Column]) -> Column:
     merged, names = columns[0], table.headers[role]
     for column in columns[1:]:
-        filled = ~merged.each(cells.is_blank)
+        filled, gap = ~merged.each(cells.is_blank), column.renamed(cells.label).each(cells.is_blank)
         both = Column.stacked([merged, column]).renamed(stem).codes.reshape(2, -1)
-        if (clash := filled & ~column.each(cells.is_blank) & (both[0] != both[1])).any():
+        if (clash := filled & ~gap & (both[0] != both[1])).any():
             place = f"Row {body.numbers[np.argmax(clash)]}, columns {some(names)}"
             text = f"{place}: each gives another {role_name(role)}. Which is to be used?"
             raise Question(text, table.sheet.name, one_of(role, names))

@@ -9,9 +9,8 @@ from eps_core.base import limits
 from eps_core.base.wording import some
 from eps_core.equivalence.stimuli import Stimulus
 from eps_core.human.importing import cells
-from eps_core.human.importing.log import Log, Trial
+from eps_core.human.importing.log import MOST_NAMES, Log, Trial
 from eps_core.human.importing.mapping import one_of
-from eps_core.human.importing.names import MOST_NAMES
 from eps_core.human.importing.stimuli import IGNORE, is_placeholder, only, stem, stimulus_in
 from eps_core.human.importing.structure import named_by_structure, names_picked
 

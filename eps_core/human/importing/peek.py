@@ -12,9 +12,9 @@ from eps_core.human.importing.stimuli import is_placeholder, listed, stem, stimu
 
 class Peek:
     def __init__(self, sheet: Sheet, index: int) -> None:
-        read = cache(lambda text: "" if cells.is_blank(text) else cells.unquoted(text))
+        read = cache(lambda text: "" if cells.is_blank(cells.label(text)) else cells.unquoted(text))
         self.cells = [read(row[index]) for row in sheet.head]
-        self.counts = Counter(filter(None, self.cells))
+        self.counts = Counter(filter(None, self.cells))  # gaps and errors have no say
         self.values = set(self.counts)
 
     def mostly(self, test: Callable[[str], object], share: float = 0.5) -> bool:

@@ -56,10 +56,6 @@ class Rows:
         return all(table.known.name == "EPS Lab" for table in self.tables)
 
     @property
-    def groups(self) -> Column:
-        return self["group"].renamed(lambda name: name or "All")
-
-    @property
     def people(self) -> Array:
         """Participant 1 of one group is not participant 1 of another."""
         return numbered(self["group"].codes, self["participant"].codes)
@@ -102,7 +98,7 @@ class Rows:
             if role == "participant":
                 rows.refuse(blank[above], role, "it is empty. Say whose row this is.")
             rows = rows.with_column(role, column.take(above))
-        return rows
+        return rows.with_column("group", rows["group"].renamed(lambda name: name or "All"))
 
     def header(self, role: str, row: int = 0) -> str:
         return " + ".join(self.tables[self.table[row]].headers.get(role, [role_name(role)]))

@@ -4,7 +4,7 @@ from collections import Counter
 
 from eps_core.base.problems import InputError
 from eps_core.equivalence.stimuli import Stimulus
-from eps_core.human.importing.keys import ask_about_key, usual_places
+from eps_core.human.importing.choices import ask_about_key, usual_places
 from eps_core.human.importing.log import Log, Trial
 from eps_core.human.importing.stimuli import key_in, only, stem
 
@@ -23,7 +23,9 @@ def named_by_structure(log: Log) -> dict[str, Stimulus]:
     sets = {stimulus.letter for stimulus in names.meanings.values() if stimulus}
     if len(sets) > 1 and alike.mean() <= 0.5 and same.mean() <= 0.1:
         return {}
-    answers = _answers(log)
+    stated, chosen = names_picked(log, "answer"), names_picked(log, "choice")
+    right = {t: stated[t] or (chosen[t] if t.mark else "") for t in log.trials}
+    answers = {t: name for t, name in right.items() if name and len(t.samples) == 1}
     found = _solve(answers, list(names.meanings))
     role = "answer" if "answer" in log else "choice"
     keys = {key_in(cell) for cell in log[role].values} - set(map(stem, names.meanings))
@@ -44,9 +46,8 @@ def named_by_structure(log: Log) -> dict[str, Stimulus]:
     if found:
         coded = all(names.meanings.values())
         why = "do not fit the trials" if coded else "give no set and class"
-        message = f"The stimuli's names {why}, so sets and classes were worked out from which "
-        message += "stimuli appear together and which answers are right. Sets are lettered as they "
-        message += "first appear."
+        message = f"The stimuli's names {why}, so sets and classes were worked out from what is "
+        message += "shown together and which answers are right. Sets are lettered as they appear."
         log.findings.note("named-by-structure", message, "warning" if coded else "note")
     return found
 
@@ -61,13 +62,6 @@ def names_picked(log: Log, role: str) -> dict[Trial, str]:
         by_side = sides.get(places.get(key_in(t.said[role]), -1), "")
         picked[t] = name if name in in_use else by_side
     return picked
-
-
-def _answers(log: Log) -> dict[Trial, str]:
-    """The trials whose right answer the log shows: it is stated, or else was chosen and marked."""
-    stated, chosen = names_picked(log, "answer"), names_picked(log, "choice")
-    right = {t: stated[t] or (chosen[t] if t.mark else "") for t in log.trials}
-    return {t: name for t, name in right.items() if name and len(t.samples) == 1}
 
 
 def _solve(answers: dict[Trial, str], names: list[str]) -> dict[str, Stimulus]:

@@ -126,11 +126,16 @@ def _of_table(rows: Rows) -> pd.DataFrame:
         tall = tall.with_column("participant", heading)
     if table.has_people_across or role != "scores":
         relation, kind = _relations(rows).take(row), tall["type"]
-    frame, who = _frame(tall, relation, kind), tall["participant"]
+    who, said = tall["participant"], (tall.phases, relation, kind, tall["nodes"])
+    tests = map(cache(_test), *(column.each(str, object) for column in said))
     empty = np.flatnonzero(np.isnan(share)).tolist()
     gaps = {i: f"{tall.cell(i, role, slot[i])} ({who[i]}) is {text[i] or 'empty'}" for i in empty}
-    frame = frame.assign(gap=pd.Series(gaps, dtype=object), empty=text.each(is_blank))
-    return frame.assign(trials=trials.ravel(), correct=share.ravel())
+    return pd.DataFrame(tests, columns=["name", "relation", "type", "nodes"]).assign(
+        group=tall["group"].each(str, object), participant=who.each(str, object),
+        cycle=np.nan_to_num(tall["cycle"].each(number_in, float), nan=1).clip(1, 1e6).astype(int),
+        is_pair=relation.each(lambda cell: bool(pair_in(cell))), empty=text.each(is_blank),
+        gap=pd.Series(gaps, dtype=object), trials=trials.ravel(), correct=share.ravel(),
+    )  # fmt: skip
 
 
 def _relations(rows: Rows) -> Column:
@@ -149,15 +154,6 @@ def _relations(rows: Rows) -> Column:
     for role, unread in (("relation", relation.each(bool) & ~readable), ("type", ~typed)):
         rows.warn(unread, role, f'"{rows.header(role)}" names no {role} in {{}}, and was not used.')
     return relation
-
-
-def _frame(rows: Rows, relation: Column, kind: Column) -> pd.DataFrame:
-    said = (rows.groups, rows["participant"], rows.phases, relation, kind, rows["nodes"])
-    group, participant, *labels = (column.each(str, object) for column in said)
-    tests = pd.DataFrame(map(cache(_test), *labels), columns=["name", "relation", "type", "nodes"])
-    cycle = np.nan_to_num(rows["cycle"].each(number_in, float), nan=1).clip(1, 1e6).astype(int)
-    is_pair = relation.each(lambda cell: bool(pair_in(cell)))
-    return tests.assign(group=group, participant=participant, cycle=cycle, is_pair=is_pair)
 
 
 def _test(phase: str, relation: str, kind: str, distance: str) -> tuple[str, str, str, float]:

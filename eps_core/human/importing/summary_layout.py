@@ -1,7 +1,6 @@
 """Which columns a summary has, and what its headings and labels name."""
 
 import re
-from collections.abc import Callable
 
 import numpy as np
 
@@ -11,9 +10,9 @@ from eps_core.equivalence.stimuli import Relation
 from eps_core.human.importing import cells
 from eps_core.human.importing.cells import PATTERNS, mentions, says, squeezed, words_of
 from eps_core.human.importing.draft import Draft
+from eps_core.human.importing.peek import Peek
 from eps_core.human.importing.roles import counts_errors, role_by_name
 
-Test = Callable[[str], object]
 SCALES = ("correct", "share", "percent")
 _RELATION = re.compile(r"\b([A-Z])[-–>→ ]*([A-Z])\b|\b([A-Z])\d+[-–>→ ]*([A-Z])\d+\b")
 _NUMBER = re.compile(r"[0-9.,]")
@@ -58,7 +57,7 @@ def settle_summary(draft: Draft) -> None:
     _beside_scores(draft) if draft.has("scores") else _find_errors(draft)
     for index in roles.get("type", []) if draft.has("relation") and not draft.has("phase") else ():
         vague = squeezed(headers[index]) in ("test", "probe")
-        if vague and not _mostly(draft, index, names_test, 0):
+        if vague and draft.peek(index).values and not draft.peek(index).mostly(names_test, 0):
             draft.move("type", "phase")  # such as a "Test" that is "Pre" or "Post"
     across = draft.has("scores") and draft.has("relation", "type")
     if not across and 0 in draft.free() and len(draft.peek(0).values) > 1:
@@ -66,7 +65,7 @@ def settle_summary(draft: Draft) -> None:
     for index in draft.free():
         if _is_about(headers[index], "measure", "no score"):
             draft.set_aside(index, "not the accuracy in one test of classes")
-        elif draft.peek(index).values and (_heads_test(headers[index]) or _mostly(draft, index)):
+        elif draft.peek(index).mostly(bool if _heads_test(headers[index]) else _NUMBER.match):
             reason = "it may hold scores, but not plainly those of a relation, type or person"
             draft.set_aside(index, reason, warn=True)
 
@@ -83,10 +82,8 @@ def _heads_test(header: str) -> bool:
     return bool(named) and not role_by_name(header) and not _is_about(header, "measure")
 
 
-def _mostly(draft: Draft, index: int, test: Test = _NUMBER.match, share: float = 0.5) -> bool:
-    """Whether over that share of a column passes. Gaps and errors such as #REF! have no say."""
-    filled = [cell for cell in draft.peek(index).cells if cell and cell[0] != "#"]
-    return sum(map(bool, map(test, filled))) > share * len(filled) or (not filled and not share)
+def _may_be_scores(column: Peek) -> bool:
+    return column.mostly(_NUMBER.match, 0) or not column.values
 
 
 def _find_tests(draft: Draft) -> None:
@@ -97,11 +94,11 @@ def _find_tests(draft: Draft) -> None:
     pairs = {i: str(relation_in(h) or "") for i, h in wide.items() if not cells.type_named(h)}
     letters = "".join(pairs.values())  # among AB and BC, "IQ" is no relation
     odd = [i for i in pairs if any(c > "H" and letters.count(c) < 2 for c in pairs[i])]
-    draft.offer("scores", [i for i in wide if i not in odd and _mostly(draft, i, share=0)])
+    draft.offer("scores", [i for i in wide if i not in odd and _may_be_scores(draft.peek(i))])
     for holder in (None, "phase", "group"):
         for index in roles.get(holder, []) if holder else draft.free():
             for role, fits in (("type", cells.type_named), ("relation", _heads_test)):
-                if not draft.has("type", "relation", "scores") and _mostly(draft, index, fits):
+                if not draft.has("type", "relation", "scores") and draft.peek(index).mostly(fits):
                     draft.move(holder, role) if holder else draft.offer(role, [index])
     if not draft.has("type", "relation", "scores"):
         draft.offer("type", roles.get("nodes", []))
@@ -111,8 +108,8 @@ def _find_people(draft: Draft) -> None:
     """A column for each person. Names that are not like P1 could as well be tests or measures."""
     maybe = sorted({*draft.free(), *(i for role in SCALES for i in draft.roles.get(role, []))})
     people = [i for i in maybe if says("person", draft.headers[i])]
-    draft.offer("scores", [i for i in people if _mostly(draft, i, share=0)])
-    names = [draft.headers[i] for i in draft.free() if _mostly(draft, i)]
+    draft.offer("scores", [i for i in people if _may_be_scores(draft.peek(i))])
+    names = [draft.headers[i] for i in draft.free() if draft.peek(i).mostly(_NUMBER.match)]
     names = [name for name in names if not _is_about(name, "no score")]
     if len(names) > 1 and not draft.has("scores", *SCALES):
         answers = {"Each is a person": ("column", "scores", ",".join(names))}
@@ -136,7 +133,7 @@ def _find_errors(draft: Draft) -> None:
     errors = [i for i in draft.free() if counts_errors(draft.headers[i])][:1]
     for index in draft.roles.get("correct", [])[:1]:
         vague = squeezed(draft.headers[index]).startswith(("acc", "score", "result"))
-        if _mostly(draft, index, str.isdigit) and not (vague or draft.peek(index).is_flag):
+        if draft.peek(index).mostly(str.isdigit) and not (vague or draft.peek(index).is_flag):
             draft.offer("trials", errors)
     if not draft.has(*SCALES):
         draft.offer("correct", errors)

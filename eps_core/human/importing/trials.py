@@ -119,7 +119,7 @@ def _table(log: Log) -> pd.DataFrame:
     block, trial = _blocks(log, numbered(person, phase, cycle), attempt, repeat)
     counts = {"phase": phase, "cycle": cycle, "block": block, "trial": trial, "attempt": attempt}
     columns = {
-        "group": log.groups.categories(),
+        "group": log["group"].categories(),
         "participant": log["participant"].categories(),
         **{name: numbers.astype(np.int32) for name, numbers in counts.items()},
         "feedback": feedback.astype(np.int8),
