@@ -389,6 +389,7 @@ def test_the_row_limit_is_exact_and_ignores_empty_rows(read, refusal, monkeypatc
     longer = plain() + plain().splitlines()[1]
     assert "limit of 12" in refusal(longer)
     assert "limit of 12" in refusal(workbook(Data=longer))
+    assert "sheet Second: There are more" in refusal(workbook(First=plain(), Second=plain()))
 
 
 _CELLS = st.sampled_from(

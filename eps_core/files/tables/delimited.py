@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -34,3 +35,9 @@ def _holds_rows(cell: str, separator: str, width: int) -> bool:
     lines = cell.splitlines()[1:]
     alike = sum(line.count(separator) == width - 1 for line in lines)
     return width > 2 and 2 * alike >= len(lines) > 0
+
+
+def has_more_rows(data: bytes, most: int) -> bool:
+    """Whether more than `most` rows hold something. Far quicker than parsing them."""
+    bare = re.sub(rb'"[^"]*"', b"q", data).translate(None, SEPARATORS.encode())
+    return len(bare.split(maxsplit=most)) > most

@@ -55,18 +55,15 @@ def trimmed(data: bytes, most: int) -> bytes | None:
     return packed.getvalue()
 
 
-def tabs(data: bytes) -> dict[str, Callable[[], Iterator[list[str]]] | None]:
-    """By each sheet's name, what reads its rows, or None if it is hidden."""
+def tabs(data: bytes) -> list[tuple[str, bool, Callable[[], Iterator[list[str]]]]]:
+    """Each sheet's name, whether it is visible, and what reads its rows."""
     from openpyxl import load_workbook
 
     # It warns of styles and extensions that it would lose on saving, and only values are read.
     warnings.filterwarnings("ignore", category=UserWarning, module=r"openpyxl\.")
     with _explained():
         book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-    return {
-        sheet.title: partial(_rows, sheet) if sheet.sheet_state == "visible" else None
-        for sheet in book.worksheets
-    }
+    return [(s.title, s.sheet_state == "visible", partial(_rows, s)) for s in book.worksheets]
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:

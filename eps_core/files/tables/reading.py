@@ -58,28 +58,31 @@ def open_sheets(path: str | Path, known: Known) -> list[Sheet]:
     path, encoding = Path(path), ""
     with reading(str(path)):
         data = read_bytes(path, limits.DATA_BYTES)
-        if data.startswith(excel.STARTS):
+        if is_workbook := data.startswith(excel.STARTS):
             if not (book := excel.trimmed(data, limits.DATA_ROWS + _HEADER_WITHIN)):
-                raise too_many_rows()
+                raise _too_many_rows()
             tabs = excel.tabs(book)
         else:
             text, encoding = decoded(data)
             data = text.encode()
-            tabs = {"": partial(delimited.text_rows, data, _separator(data, known))}
-        shown = {tab: rows for tab, rows in tabs.items() if rows}
+            tabs = [("", True, partial(delimited.text_rows, data, _separator(data, known)))]
+        shown = {tab: rows for tab, visible, rows in tabs if visible}
         found = [_sheet(path, tab * (len(shown) > 1), rows, known) for tab, rows in shown.items()]
         if not (sheets := [sheet for sheet in found if sheet]):
             raise InputError("The file is empty. Export the data again.")
-    hidden = tuple(tab for tab in tabs if tab not in shown)
+        most = limits.DATA_ROWS + sum(map(any, sheets[0].above)) + 1
+        if not is_workbook and delimited.has_more_rows(data, most):
+            raise _too_many_rows()
+    hidden = tuple(tab for tab, visible, _ in tabs if not visible)
     return [replace(sheet, encoding=encoding, hidden_tabs=hidden) for sheet in sheets]
 
 
-def too_many_rows(source: str = "") -> InputError:
+def _too_many_rows() -> InputError:
     message = f"There are more rows than the limit of {limits.DATA_ROWS:,}."
-    return InputError(f"{message} Import fewer participants at a time.", source)
+    return InputError(f"{message} Import fewer participants at a time.")
 
 
-def read_columns(sheet: Sheet, wanted: Iterable[int]) -> "Job[Body]":
+def read_columns(sheet: Sheet, wanted: Iterable[int], rows_before: int = 0) -> "Job[Body]":
     values = {index: numbering() for index in wanted}
     codes, numbers = {index: array("i") for index in values}, array("i")
     body, last = Body(sheet.headers, sheet.header_row, values), sheet.header_row
@@ -93,8 +96,8 @@ def read_columns(sheet: Sheet, wanted: Iterable[int]) -> "Job[Body]":
             yield Progress(min(last / expected, 1), f"Reading {sheet.path.name}")
             kept, last = body.sift(batch, last + 1), last + len(batch)
             numbers.extend(kept)
-            if len(numbers) > limits.DATA_ROWS:
-                raise too_many_rows()
+            if rows_before + len(numbers) > limits.DATA_ROWS:
+                raise _too_many_rows()
             for at, seen in values.items():
                 codes[at].extend(map(seen.__getitem__, map(itemgetter(at), kept.values())))
     assert len(numbers) + body.left_out.total() + bool(sheet.header_row) == last, "a row is lost"

@@ -87,10 +87,6 @@ def stage_named(name: str, by_type: bool = True) -> str | None:
     return "test" if derived and "tr" not in words_of(name) else None
 
 
-def is_pretest(name: str) -> bool:
-    return mentions("pretest", name)
-
-
 def type_named(text: str) -> RelationType | None:
     """The type in "Symmetry", "sym_test", "2-Eq" or "combined symmetry and transitivity"."""
     words = [re.sub(r"^\d+|\d+$", "", word) for word in words_of(text)]

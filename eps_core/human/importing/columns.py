@@ -29,7 +29,7 @@ def read_roles(table: Table, label: str, findings: Findings) -> Job[tuple[Array,
     wanted = {i for at in (*table.columns.values(), table.loops.values()) for i in at}
     sources = {i: table.parts[i].source if i in table.parts else i for i in wanted}
     own = replace(table.sheet, headers=table.sheet.headers[: table.width])
-    body = yield from read_columns(own, sources.values())
+    body = yield from read_columns(own, sources.values(), findings.rows - findings.left_out.total())
     findings.left_out += body.left_out
     findings.rows += len(body.numbers) + body.left_out.total()
     read = {i: body.columns[source].renamed(cells.unquoted) for i, source in sources.items()}

@@ -8,12 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from eps_core.base import limits
 from eps_core.base.arrays import Array
 from eps_core.base.jobs import Job, part
 from eps_core.base.wording import counted
 from eps_core.files.tables.cells import Column
-from eps_core.files.tables.reading import too_many_rows
 from eps_core.human.importing import cells
 from eps_core.human.importing.columns import SIDE_BY_SIDE, file_labels, read_roles
 from eps_core.human.importing.findings import Findings
@@ -139,12 +137,10 @@ class Rows:
 def read_rows(findings: Findings) -> Job[Rows]:
     numbers, parts, count = [], [], len(findings.tables)
     for index, label in enumerate(file_labels(findings.tables)):
-        reading = read_roles(table := findings.tables[index], label, findings)
+        reading = read_roles(findings.tables[index], label, findings)
         own, held = yield from part(reading, index / count, (index + 1) / count)
         numbers.append(own)
         parts.append((held, Column.constant("", len(own))))
-        if sum(map(len, numbers)) > limits.DATA_ROWS:
-            raise too_many_rows(table.sheet.name)
     columns: dict[str, list[Column]] = {}
     for role in dict.fromkeys(role for held, _ in parts for role in held):
         slots = max(len(held.get(role, ())) for held, _ in parts)

@@ -150,7 +150,7 @@ def _relations(rows: Rows) -> Column:
     rows.refuse(~(readable | typed | distant), role, cause)
     odd = ~distant & rows["nodes"].each(lambda c: "#" in c or not (is_blank(c) or names_test(c)))
     rows.refuse(odd, "nodes", "{} is not a number of nodes. Write one such as 2.")
-    typed |= rows["type"].each(lambda cell: not cell or cell.isdigit() or cells.is_pretest(cell))
+    typed |= rows["type"].each(lambda c: not c or c.isdigit() or mentions("pretest", c))
     for role, unread in (("relation", relation.each(bool) & ~readable), ("type", ~typed)):
         rows.warn(unread, role, f'"{rows.header(role)}" names no {role} in {{}}, and was not used.')
     return relation
@@ -160,7 +160,7 @@ def _test(phase: str, relation: str, kind: str, distance: str) -> tuple[str, str
     """The name, relation, type and nodes of the test that a score's labels stand for."""
     pair = str(relation_in(relation) or relation_in(kind) or "")
     # As in a log, nothing is related before training, and a pretest is not there to be passed.
-    if cells.is_pretest(phase) or cells.is_pretest(kind):
+    if mentions("pretest", phase) or mentions("pretest", kind):
         return phase or "Pretest", pair, "unrelated", np.nan
     said = (nodes_in(distance) or number_in(distance), nodes_in(relation), nodes_in(kind))
     nodes = next((min(n, 99) // 1.0 for n in said if n is not None and n >= 0), np.nan)

@@ -140,7 +140,7 @@ def _table(log: Log) -> pd.DataFrame:
 def _warn_of_untaught(rows: Rows, person: Array, test: Array, feedback: Array) -> None:
     """Sorting by name puts "Test" before "Training", in a sheet or in a list of files."""
     untaught = count_within(feedback, person) == 0
-    tests = test & ~rows.phases.each(cells.is_pretest)
+    tests = test & ~rows.phases.each(lambda name: cells.mentions("pretest", name))
     if not feedback.any():
         message = "No trial had feedback, so the log does not show what was trained."
         rows.findings.warn("no-training", message)

@@ -27,7 +27,7 @@ def test_parts_that_openpyxl_does_not_know_are_passed_over_quietly(tmp_path):
         load_workbook(path)
     assert len(told) == 2
     with warnings.catch_warnings(record=True, action="always") as seen:
-        assert list(tabs(path.read_bytes())["Sheet"]()) == [["A1", "2"]]
+        assert list(tabs(path.read_bytes())[0][-1]()) == [["A1", "2"]]
         warnings.warn("another's", stacklevel=1)
     assert [str(warning.message) for warning in seen] == ["another's"]
 
@@ -51,7 +51,7 @@ def book():
 
 
 def rows_of(data):
-    return list(tabs(trimmed(data, 100))["Sheet"]())
+    return list(tabs(trimmed(data, 100))[0][-1]())
 
 
 @pytest.mark.parametrize(
