@@ -131,6 +131,18 @@ def test_many_sets_of_foils_where_some_pairs_are_not_linked(model, derivation):
     audit(sparse, Decimal if "errors" in model else float, digits=1000 if sharp_walk else 60)
 
 
+@pytest.mark.parametrize("derivation", ["max-product", "by-category", "trellis"])
+def test_two_networks_of_many_classes_that_share_no_link(derivation):
+    apart = experiment(
+        phase("train", "AB BC DE", 66, rule="blocks"),
+        phase("test", "A33C33 A1E1 E33E33", 2),
+        classes=33,  # the most whose foils are all probed
+        comparisons=2,
+        derivation=derivation,
+    )
+    audit(apart)
+
+
 @pytest.mark.parametrize("enhancement", ["directed", "symmetric"])
 def test_enhancement_far_below_the_smallest_float(enhancement):
     model = {"name": "enhanced-eps", "enhancement": enhancement, "beta": 100, "alpha": 0.3, "k": 3}
